@@ -1,0 +1,32 @@
+"""The command line: wiring only. Heavy imports wait inside each command, to keep start-up short."""
+
+import sys
+
+import typer
+
+from companion.errors import CompanionError
+from companion.text import printable
+
+app = typer.Typer(
+    help="An offline voice and chat companion for tabletop and solo journaling games.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def main() -> None:
+    try:
+        app(prog_name="companion")
+    except CompanionError as error:
+        print(printable(str(error)), file=sys.stderr)
+        sys.exit(error.exit_status)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(printable(f"{place}{error.strerror or error}."), file=sys.stderr)
+        sys.exit(1)
+
+
+@app.callback()
+def _companion() -> None:
+    pass

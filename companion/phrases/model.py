@@ -1,0 +1,49 @@
+"""The things that a line can mean, and how each may be worded."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """One command, with its wordings as hassil templates.
+
+    A template's slot is `{dice}`, `{number}`, `{text}` (any words, kept as given) or one of the
+    vocabulary's lists, such as `{table}` or `{player}`.
+    """
+
+    name: str  # the typed form, which is always a wording too
+    templates: tuple[str, ...]
+    help: str
+    argument: str = ""  # what follows the name in help, such as "DICE"
+    example: str = ""  # a spoken wording
+    unprompted: bool = False  # obeyed without the wake word, even in the middle of a story
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What the open question accepts. The default accepts nothing."""
+
+    choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # answer: other wordings
+    numbers: range | None = None
+    faces: range | None = None
+    count: int = 0  # how many faces
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    # The slots that were filled, in their typed form. In a typed line, all that follows the name.
+    arguments: tuple[str, ...] = ()
+
+    @property
+    def argument(self) -> str:
+        return " ".join(self.arguments)
+
+    def __str__(self) -> str:
+        return " ".join((self.name, *self.arguments))
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str  # the typed form: "enlist", "3", "4 10 7"

@@ -1,0 +1,94 @@
+"""What passes between the session and the keyboard, microphone and speaker."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Literal, Protocol
+
+from companion.phrases import Answer, Command, Vocabulary
+
+
+@dataclass(frozen=True)
+class Listening:
+    """What may be said now."""
+
+    question: int  # changes whenever a new question is asked
+    vocabulary: Vocabulary
+    # Free speech that is wanted besides the vocabulary: a name, or a story being dictated.
+    dictation: Literal["name", "story"] | None = None
+    # Commands need the wake word. So do answers and names, except just after the question.
+    needs_wake: bool = False
+    wake_word: str = "companion"
+    names: tuple[str, ...] = ()  # the campaign's own words, to help recognition
+
+
+@dataclass(frozen=True)
+class Typed:
+    text: str
+
+
+@dataclass(frozen=True)
+class Dictated:
+    text: str
+
+
+@dataclass(frozen=True)
+class Heard:
+    """One utterance meant for the companion. Table talk never becomes one."""
+
+    question: int  # the question that was open when the speech began
+    words: str
+    meaning: Command | Answer | Dictated | None  # None: not understood, so ask again
+    woken: bool = False  # it began with the wake word
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that the players should be told, such as a lost microphone."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Ended:
+    """The keyboard, the pipe or the recording has no more to give."""
+
+
+Input = Typed | Heard | Notice | Ended
+Deliver = Callable[[Input], None]
+
+
+class Tone(Enum):
+    LISTENING = "listening"
+    SAVED = "saved"
+    UNCLEAR = "not understood"
+
+
+class Speaker(Protocol):
+    """No call blocks but `wait` and `close`, and all may come from any thread."""
+
+    @property
+    def busy(self) -> bool:
+        """Whether anything is queued or sounding."""
+
+    def say(self, lines: Sequence[str]) -> None: ...
+
+    def tone(self, tone: Tone) -> None: ...
+
+    def stop(self) -> None:
+        """Fall silent and drop what is queued."""
+
+    def wait(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Listener(Protocol):
+    @property
+    def level(self) -> float:
+        """How loud the microphone is now, from 0 to 1."""
+
+    def listen(self, listening: Listening) -> None:
+        """Called after every reply. After each `Heard`, the next waits for this call."""
+
+    def close(self) -> None: ...
