@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from companion.cli import roll
 from companion.errors import CompanionError
 from companion.text import printable
 
@@ -30,3 +31,7 @@ def main() -> None:
 @app.callback()
 def _companion() -> None:
     pass
+
+
+# Unknown options are let through so that "1d20 -1" is a roll.
+app.command(context_settings={"ignore_unknown_options": True})(roll.roll)
