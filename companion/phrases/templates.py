@@ -1,0 +1,71 @@
+"""Spells out hassil templates as plain wordings, and matches a line against one.
+
+hassil's own matcher strips the punctuation from free text and cannot leave a slot to the dice
+parser, so only its template language is used.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from hassil.parse_expression import parse_sentence
+from hassil.sample import sample_sentence
+
+from companion.phrases.model import Phrase
+from companion.phrases.words import Word, words
+
+
+class Slot(NamedTuple):
+    name: str
+
+
+Wording = tuple[str | Slot, ...]
+Filler = Callable[[Slot, str], str | None]  # the typed form of the text, if it fits the slot
+
+
+@cache
+def expanded(template: str) -> tuple[Wording, ...]:
+    """Every wording that a template allows."""
+    found: list[Wording] = []
+    for sentence in sample_sentence(parse_sentence(template), expand_lists=False):
+        parts: list[str | Slot] = []
+        for index, piece in enumerate(re.split(r"\{(.*?)\}", sentence)):
+            parts.extend([Slot(piece)] if index % 2 else words(piece))
+        found.append(tuple(parts))
+    return tuple(dict.fromkeys(found))
+
+
+@cache
+def wordings(phrase: Phrase) -> tuple[Wording, ...]:
+    bare: list[Wording] = [] if phrase.argument else [tuple(words(phrase.name))]
+    return (*bare, *(wording for template in phrase.templates for wording in expanded(template)))
+
+
+def match(
+    wording: Wording, line: str, said: Sequence[Word], fill: Filler, start: int = 0
+) -> tuple[str, ...] | None:
+    """The filled slots, if the words `said`, which begin at `start` in the line, fit whole."""
+    if not wording:
+        return None if said else ()
+    part, rest = wording[0], wording[1:]
+    if not isinstance(part, Slot):
+        if said and said[0].text == part:
+            return match(rest, line, said[1:], fill, said[0].end)
+        return None
+    for length in range(len(said)) if rest else [len(said)]:
+        if rest and not isinstance(rest[0], Slot) and said[length].text != rest[0]:
+            continue
+        end = said[length].start if rest else len(line)
+        value = fill(part, after_word(line[start:end]) if start else line[:end].strip())
+        if (
+            value is not None
+            and (others := match(rest, line, said[length:], fill, end)) is not None
+        ):
+            return (value, *others)
+    return None
+
+
+def after_word(text: str) -> str:
+    """What follows a word, without the punctuation that belongs to that word."""
+    return text.lstrip(",.:;!?…").strip()

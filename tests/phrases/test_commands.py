@@ -1,0 +1,103 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from companion.phrases import (
+    COMMANDS,
+    DICTATION,
+    START_STORY,
+    Answers,
+    Command,
+    Phrase,
+    Vocabulary,
+    dice_from_speech,
+)
+from companion.phrases.numbers import spelled
+
+ODD_NAMES = ["C", "C++", "Loot (d6)", "{a|b} [c] <d>", "天気", "मौसम", "???", "1,000 Names"]
+LISTS = {"table": ["weather", *ODD_NAMES], "dice_mode": ["auto", "physical"], "pace": ["brief"]}
+PHRASES = (*COMMANDS, *DICTATION, START_STORY)
+EXTRA = (
+    Phrase("add", ("add {number} to {text}",), "", "N TRACK"),
+    Phrase("end", ("end {text} now",), "", "THING"),
+    Phrase("end the war", (), "", "WHY"),
+    Phrase("kick", ("{player} leaves",), "", "PLAYER"),
+)
+VOCABULARY = Vocabulary((*PHRASES, *EXTRA), lists=LISTS)
+
+
+@pytest.mark.parametrize("phrase", PHRASES, ids=lambda phrase: phrase.name)
+def test_every_example_is_its_phrase(phrase):
+    assert VOCABULARY.command(phrase.example).name == phrase.name
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "arguments"),
+    [
+        ("Roll 2d6+1.", "roll", ("2d6+1",)),
+        ("roll d20", "roll", ("d20",)),
+        ("roll two D six plus one", "roll", ("2d6+1",)),
+        ("Roll, 2D6 plus 1.", "roll", ("2d6+1",)),
+        ("roll a d twenty", "roll", ("1d20",)),
+        ("roll a d hundred minus twenty-one", "roll", ("1d100-21",)),
+        ("roll three six-sided dice plus a d four", "roll", ("3d6+1d4",)),
+        ("Draw from the Weather table!", "draw", ("weather",)),
+        ("draw loot d six", "draw", ("Loot (d6)",)),
+        ("UNDO!", "undo", ()),
+        ("Make a note.", "note", ()),
+        ('Make a note: "Bo" owes 5, I think.', "note", ('"Bo" owes 5, I think.',)),
+        ("add one to supplies", "add", ("1", "supplies")),
+        ("add -2 to the road to Rome", "add", ("-2", "the road to Rome")),
+    ],
+)
+def test_commands(line, name, arguments):
+    assert VOCABULARY.command(line) == Command(name, arguments)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("We roll into town", "Roll into town", "draw your sword", "roll three dice", "roll 7"),
+        *("roll", "note the time", "undo the knot", "Ana leaves", "add 1.5 to hope", "", "..."),
+        *("roll 2d6 plus", "roll two d six $ plus one"),
+    ],
+)
+def test_prose_is_no_command(line):
+    assert VOCABULARY.command(line) is None
+
+
+@pytest.mark.parametrize("name", ODD_NAMES)
+def test_any_name_fills_a_slot(name):
+    assert VOCABULARY.command(f"draw {name}") == Command("draw", (name,))
+
+
+@pytest.mark.parametrize(
+    ("line", "command"),
+    [
+        ("roll", Command("roll")),
+        ("roll into  Town!", Command("roll", ("into  Town!",))),
+        ("Note: -5 gold", Command("note", ("-5 gold",))),
+        ("end the war for good", Command("end the war", ("for good",))),
+        ("notebook", None),
+        ("undo the knot", None),
+    ],
+)
+def test_typed(line, command):
+    assert VOCABULARY.typed(line) == command
+
+
+def test_nearest():
+    vocabulary = Vocabulary(COMMANDS, Answers({"enlist": ()}))
+    lines = ["rol 2d6", "stauts", "enlsit", "xylophone"]
+    assert [vocabulary.nearest(line) for line in lines] == ["roll", "status", "enlist", None]
+
+
+@given(st.integers(1, 999), st.integers(1, 999), st.integers(0, 999))
+def test_dice_can_be_said(count, sides, bonus):
+    said = f"{spelled(count)} d {spelled(sides)} plus {spelled(bonus)}"
+    assert dice_from_speech(said) == f"{count}d{sides}+{bonus}"
+
+
+@given(st.text())
+def test_a_note_keeps_any_text(text):
+    assert VOCABULARY.typed(f"note {text}").argument == text.strip()
