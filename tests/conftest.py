@@ -1,9 +1,19 @@
 import os
+import shutil
 import subprocess
 import sys
+from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from companion.errors import CompanionError
+from companion.voice.install.installer import open_installer
+from companion.voice.models import has_library, installed
+from tests.support.devices import VirtualAudio
+
+CHECKOUT = Path(__file__).resolve().parent.parent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -33,3 +43,46 @@ def companion():
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def models():
+    """The checkout's models folder, with Whisper and the three Piper voices in it."""
+    folder = CHECKOUT / "models"
+    if not (has_library("whisper") and has_library("piper")):
+        pytest.skip("needs the whisper and piper extras: run scripts/test")
+    try:
+        with open_installer(folder) as installer:  # its lock makes other workers wait
+            if not installed(folder, "whisper"):
+                installer.download("whisper")
+            installer.download_every_voice()
+    except CompanionError as error:
+        pytest.skip(f"needs speech models: {error}")
+    return folder
+
+
+@pytest.fixture
+def virtual_audio():
+    """`virtual_audio(echo=30)` starts a `VirtualAudio` that lasts until the test ends."""
+    for program in ("pulseaudio", "pactl", "paplay", "parec", "setsid"):
+        if not shutil.which(program):
+            pytest.skip(f"needs {program} for the virtual audio devices: run scripts/test on Linux")
+    with ExitStack() as started:
+        yield lambda echo=0: started.enter_context(closing(VirtualAudio(echo)))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_skips_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_skips_in_ci((yield))
+
+
+def _fail_skips_in_ci(report):
+    if report.skipped and os.environ.get("CI") == "true" and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"Nothing may be skipped when CI=true. {report.longrepr[-1]}"
+    return report

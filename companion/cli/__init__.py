@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from companion.cli import roll
+from companion.cli import roll, setup
 from companion.errors import CompanionError
 from companion.text import printable
 
@@ -35,3 +35,4 @@ def _companion() -> None:
 
 # Unknown options are let through so that "1d20 -1" is a roll.
 app.command(context_settings={"ignore_unknown_options": True})(roll.roll)
+app.command()(setup.setup)
