@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from companion.cli import roll, setup
+from companion.cli import roll, setup, tables
 from companion.errors import CompanionError
 from companion.text import printable
 
@@ -36,3 +36,5 @@ def _companion() -> None:
 # Unknown options are let through so that "1d20 -1" is a roll.
 app.command(context_settings={"ignore_unknown_options": True})(roll.roll)
 app.command()(setup.setup)
+app.command()(tables.draw)
+app.add_typer(tables.app, name="tables")

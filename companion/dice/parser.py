@@ -71,10 +71,13 @@ class _Parser:
             raise self._expected("the number of sides")
         if written == "F":
             return Dice(count, FATE)
+        if written == "66":
+            return D66(count)
         sides = 100 if written == "%" else self._bounded(written, start)
         if sides == 0:
             raise self._refusal("A die needs at least one side.", start)
-        return D66(count) if sides == 66 else Dice(count, Die(f"d{sides}", range(1, sides + 1)))
+        name = "d066" if sides == 66 else f"d{sides}"
+        return Dice(count, Die(name, range(1, sides + 1)))
 
     def _bounded(self, digits: str, start: int) -> int:
         if int(digits) > MAX_NUMBER:

@@ -1,0 +1,87 @@
+"""Table files on disk: their size, their encoding, and the reader for each."""
+
+import codecs
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from companion.errors import BadInput
+from companion.tables.markdown import scan_markdown
+from companion.tables.model import Table
+from companion.text import listed, printable
+
+MAX_BYTES = 20_000_000
+READERS: dict[str, Callable[[str, str], list[Table]]] = {
+    ".md": scan_markdown,
+    ".markdown": scan_markdown,
+}
+
+# UTF-32 comes first, because its mark begins with UTF-16's.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8-sig",
+}
+# Western text read as Windows-1252 has neither long runs of accents nor stray signs within words.
+_NOT_WESTERN = re.compile("[À-ÿ]{4}|[a-z][ƒˆ‰ŠŒŽ³¹¿¥£][a-z]|[ÂÃ][\x80-\xbf]|â€")
+
+
+def read_file(path: Path) -> list[Table]:
+    """The file's tables, faulty ones included. BadInput if the file cannot be read at all."""
+    if not path.is_file():
+        raise BadInput(f"There is no file at {path}. Check the name.")
+    reader = READERS.get(path.suffix.lower())
+    if not reader:
+        raise BadInput(f"{path} is not a table file. Use Markdown: {listed(READERS, 'or')}.")
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read: {error.strerror}.") from error
+    if len(data) > MAX_BYTES:
+        raise BadInput(f"{path} is larger than {MAX_BYTES // 1_000_000} MB. Split it up.")
+    text = _decode(data)
+    if text is None or "\0" in text:
+        raise BadInput(f"The encoding of {path} is unclear. Save it as UTF-8 text.")
+    return reader(text, printable(path.stem))
+
+
+def read_sound_file(path: Path) -> list[Table]:
+    """The file's tables. BadInput, naming every fault, unless there are some and all are sound."""
+    tables = read_file(path)
+    faults = [fault.in_file(path) for table in tables for fault in table.faults]
+    if faults:
+        raise BadInput("\n".join(faults))
+    if not tables:
+        raise BadInput(f"{path} holds no table. Write one as a pipe table or a list.")
+    return tables
+
+
+def add_file(path: Path, folder: Path) -> list[Table]:
+    """Copy a sound file into the folder, never over a different one."""
+    tables = read_sound_file(path)
+    target = folder / path.name.lstrip(".")
+    data = path.read_bytes()
+    if not target.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        partial = target.with_name(f".{target.name}.part")
+        partial.write_bytes(data)
+        partial.replace(target)
+    elif target.read_bytes() != data:
+        raise BadInput(f"{target} is already there, and differs. Rename one, or remove the old.")
+    return tables
+
+
+def _decode(data: bytes) -> str | None:
+    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
+    if not encoding and b"\0" in data:
+        encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
+    try:
+        return data.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        if encoding:
+            return None
+    text = data.decode("cp1252", errors="replace")
+    return None if "\ufffd" in text or _NOT_WESTERN.search(text) else text

@@ -1,0 +1,135 @@
+"""Rows of cells to tables: which columns hold numbers, and which results belong to them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from companion.tables.build import numbered_table, unnumbered_table
+from companion.tables.keys import read_key, split_dice
+from companion.tables.model import Fault, Row, Table
+
+_NOTHING = ("", "-", "–", "—")
+_KEY_HEADERS = ("#", "roll", "dice", "die")
+
+
+class Line(NamedTuple):
+    number: int
+    cells: list[str]
+
+
+def read_grid(name: str, dice: str, lines: Sequence[Line]) -> list[Table]:
+    """The first line is the header, which may be blank. All lines have the same number of cells."""
+    header, body = _header_and_body(lines)
+    if not body:
+        return []
+    keys = [column for column in range(len(header)) if _holds_keys(column, header, body)]
+    if not keys:
+        return list(_columns_as_tables(name, dice, header, body))
+    # Results follow their numbers; any columns before the first numbers belong to those too.
+    edges = [0, *keys[1:], len(header)]
+    parts: dict[tuple[str, ...], list[tuple[int, list[int]]]] = {}
+    titles: tuple[str, ...] = ()
+    for key, start, stop in zip(keys, edges, edges[1:], strict=False):
+        results = [column for column in range(start, stop) if column != key]
+        if not parts or _starts_again(key, keys[0], body):
+            titles = (header[key], *(header[column] for column in results), str(key))
+        parts.setdefault(titles, []).append((key, results))
+    return [
+        _numbered(
+            (titles[1] or name) if len(parts) > 1 else name,
+            split_dice(titles[0])[1] or dice,
+            header,
+            body,
+            halves,
+        )
+        for titles, halves in parts.items()
+    ]
+
+
+def _header_and_body(lines: Sequence[Line]) -> tuple[list[str], list[Line]]:
+    header = lines[0].cells
+    body = [line for line in lines[1:] if any(line.cells)]
+    numbered = len(header) > 1 and any(read_key(line.cells[0]) for line in body[:2])
+    if numbered and read_key(header[0]):
+        header, body = [""] * len(header), [lines[0], *body]
+    elif numbered and not read_key(body[0].cells[0]) and _is_header(body[0].cells, header):
+        header, body = body[0].cells, body[1:]
+    body = [line for line in body if line.cells != header or len(header) == 1]
+    used = [column for column in range(len(header)) if any(line.cells[column] for line in body)]
+    if len(used) == 1 and numbered:
+        used = list(range(len(header)))
+    return [header[column] for column in used], [
+        Line(line.number, [line.cells[column] for column in used]) for line in body
+    ]
+
+
+def _is_header(cells: list[str], above: list[str]) -> bool:
+    """The real header often stands under a blank one, or under a title."""
+    return not any(above[1:]) and (not above[0] or _names_keys(cells[0]))
+
+
+def _names_keys(title: str) -> bool:
+    rest, dice = split_dice(title)
+    return rest.casefold() in _KEY_HEADERS or (bool(dice) and not rest)
+
+
+def _holds_keys(column: int, header: list[str], body: list[Line]) -> bool:
+    cells = [line.cells[column] for line in body if line.cells[column] not in _NOTHING]
+    keys = sum(bool(read_key(cell)) for cell in cells)
+    if len(header) < 2 or not keys:
+        return False
+    if column == 0:
+        return _names_keys(header[0]) or 2 * keys >= len(cells)
+    is_last = column == len(header) - 1
+    if _names_keys(header[column]):
+        return not (is_last and _holds_keys(0, header, body))
+    follows_results = column > 1 and not is_last and _holds_keys(0, header, body)
+    repeats_header = header[column] in ("", header[0])
+    carries_on = keys == len(cells) and not _starts_again(column, 0, body)
+    return follows_results and repeats_header and carries_on
+
+
+def _starts_again(column: int, first: int, body: list[Line]) -> bool:
+    """Whether these numbers begin a table of their own, not the next half of the same one."""
+    ours, theirs = (read_key(body[0].cells[each]) for each in (column, first))
+    return bool(ours and theirs) and ours[0].start == theirs[0].start
+
+
+def _columns_as_tables(
+    name: str, dice: str, header: list[str], body: list[Line]
+) -> Iterator[Table]:
+    for column, cell in enumerate(header):
+        title, own_dice = split_dice(cell)
+        rows = [Row((), line.cells[column], line.number) for line in body if line.cells[column]]
+        own_name = title if title and len(header) > 1 else name
+        if rows:
+            yield unnumbered_table(own_name, own_dice or dice, rows)
+
+
+def _numbered(
+    name: str, dice: str, header: list[str], body: list[Line], halves: list[tuple[int, list[int]]]
+) -> Table:
+    rows, faults = [], []
+    for key, results in halves:
+        for number, cells in body:
+            if all(cells[column] in _NOTHING for column in (key, *results)):
+                continue
+            totals = read_key(cells[key])
+            text = _result([(header[column], cells[column]) for column in results])
+            if not totals:
+                sentence = f'"{cells[key]}" is not a number or a range. Write it like 3 or 3-5.'
+                faults.append(Fault(number, sentence))
+            elif not text:
+                faults.append(Fault(number, f"The row for {cells[key]} is empty. Write a result."))
+            rows.append(Row(totals, text, number))
+    if faults:
+        return Table(name, dice, (), tuple(faults))
+    table = numbered_table(name, dice, rows)
+    return replace(table, rows=tuple(sorted(table.rows, key=lambda row: row.totals[0].start)))
+
+
+def _result(cells: list[tuple[str, str]]) -> str:
+    if len(cells) == 1:
+        return cells[0][1]
+    filled = ((title, cell) for title, cell in cells if cell not in _NOTHING)
+    return "; ".join(f"{title}: {cell}" if title else cell for title, cell in filled)
