@@ -28,7 +28,7 @@ _PAPER, _PENCIL, _SOFT = "#f6f0e1", "#35322e", "#6f685c"
 _BLUE, _RED = "#2c4a68", "#8f3428"
 _FONTS = "'Iowan Old Style','Palatino Linotype',Palatino,Georgia,serif"
 _LARGEST_SYMBOL = 46
-_SMALLEST_NUMBERED = 22
+_ROOM_FOR_A_NUMBER = 27
 _LONGEST_WORD, _LONGEST_TITLE = 24, 70
 
 _NOW = f'stroke="{_PENCIL}" stroke-width="3"'
@@ -40,7 +40,7 @@ _GRAIN = f"""\
 <filter id="war-map-pencil" filterUnits="userSpaceOnUse" x="0" y="0" width="{WIDTH}" \
 height="{HEIGHT}">
 <feTurbulence type="fractalNoise" baseFrequency=".022" numOctaves="2" seed="4"/>
-<feDisplacementMap in="SourceGraphic" scale="5" xChannelSelector="R" yChannelSelector="G" \
+<feDisplacementMap in="SourceGraphic" scale="3.5" xChannelSelector="R" yChannelSelector="G" \
 result="wavering"/>
 <feTurbulence type="fractalNoise" baseFrequency=".8" seed="9"/>
 <feColorMatrix values="0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 1.5 0 0 0 .15"/>
@@ -111,10 +111,13 @@ def _lines(marks: Sequence[Mark], layout: Layout) -> Iterator[str]:
     yield f'<path d="M{LEFT} 76H{RIGHT}M{LEFT} 764H{RIGHT}" stroke="{_SOFT}" opacity=".7"/>'
     fronts = [STRAIGHT, *(mark.front for mark in marks)]
     now, start = layout.curve(fronts[-1]), layout.y[0]
-    for name, fill, edge in (("ahead", _WON, 0), ("behind", _LOST, HEIGHT)):
-        half = f"M0 {start:.1f}H{WIDTH}V{edge}H0Z"
-        yield f'<clipPath id="war-map-{name}"><path d="{half}"/></clipPath>'
-        yield f'<path d="{now}V{start:.1f}H{LEFT}Z" {fill} clip-path="url(#war-map-{name})"/>'
+    # An inner <svg> clips without an id, which two maps on one page would have to share.
+    for fill, top in ((_WON, start - HEIGHT), (_LOST, start)):
+        yield (
+            f'<svg y="{top:.1f}" width="{WIDTH}" height="{HEIGHT}" '
+            f'viewBox="0 {top:.1f} {WIDTH} {HEIGHT}">'
+            f'<path d="{now}V{start:.1f}H{LEFT}Z" {fill}/></svg>'
+        )
     yield f'<path d="M{LEFT} {start:.1f}H{RIGHT}" {_FIRST}/>'
     # Of each earlier line, only the stretch that the next turn moved: the rest is drawn later.
     stretches = {
@@ -129,12 +132,13 @@ def _lines(marks: Sequence[Mark], layout: Layout) -> Iterator[str]:
 
 def _mark(mark: Mark, box: Box) -> str:
     colour = _BLUE if mark.advance else _RED
-    size = min(box.width * 0.9, box.height, _LARGEST_SYMBOL)
+    numbered = min(box.width, box.height) >= _ROOM_FOR_A_NUMBER
+    size = min(box.width * 0.9, box.height - 11 * numbered, _LARGEST_SYMBOL)
     number = ""
-    if size >= _SMALLEST_NUMBERED and box.height >= size + 9:
+    if numbered:
         # The arrow says which way the turn went, for those who cannot tell the colours apart.
         label = f"{mark.turn}{'↑' if mark.advance else '↓'}"
-        number = _text(label, box.x, box.y + size / 2 + 5, 9.5, colour)
+        number = _text(label, box.x, box.y + size / 2 + 3.5, 9.5, colour)
         box = box._replace(y=box.y - 5, height=box.height - 10)
     word = _shortened(mark.symbol, _LONGEST_WORD)
     if folded(word) in SYMBOLS:

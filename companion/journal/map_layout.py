@@ -16,7 +16,7 @@ SECTORS = 9
 SECTOR_WIDTH = (RIGHT - LEFT) / SECTORS
 STRAIGHT = (0,) * SECTORS
 
-_TALLEST_STEP = 84
+_TALLEST_STEP = 96
 # The share of a patch that is clear of the curve's rounded corners.
 _CLEAR_WIDTH, _CLEAR_HEIGHT = 0.74, 0.8
 
@@ -64,7 +64,7 @@ class Layout:
             self.y[step + 1] = self.y[step] - self._unit * weight
 
     def boxes(self) -> list[tuple[Mark, Box]]:
-        placed = []
+        placed: list[tuple[Mark, Box]] = []
         for (sector, step), crowd in self._patches.items():
             middle = (self.y[step] + self.y[step + 1]) / 2
             depth = self.y[step] - self.y[step + 1]
@@ -80,8 +80,18 @@ class Layout:
         points = [(sector_x(n), self.y[front[n - 1]]) for n in range(first, last + 1)]
         start = LEFT if first == 1 else points[0][0]
         path = f"M{start:.1f} {points[0][1]:.1f}H{points[0][0]:.1f}"
-        path += "".join(self._bend(*here, there[1]) for here, there in pairwise(points))
+        for (x, y), (_, to_y) in pairwise(points):
+            path += self._dimple(x, y) if y == to_y else self._bend(x, y, to_y)
         return path + (f"H{RIGHT}" if last == SECTORS else "")
+
+    def _dimple(self, x: float, y: float) -> str:
+        """Two bulges side by side are still two fingertips."""
+        dip = 0 if y == self.y[0] else math.copysign(self._unit * 0.17, self.y[0] - y)
+        edge, end = x + SECTOR_WIDTH / 2, x + SECTOR_WIDTH
+        return (
+            f"C{edge - 22:.1f} {y:.1f} {edge - 14:.1f} {y + dip:.1f} {edge:.1f} {y + dip:.1f}"
+            f"S{edge + 22:.1f} {y:.1f} {end:.1f} {y:.1f}"
+        )
 
     def _bend(self, x: float, y: float, to_y: float) -> str:
         """Round a shoulder, run along the border of the two sectors, and round another."""

@@ -76,7 +76,7 @@ def add_file(path: Path, folder: Path) -> list[Table]:
 
 def _decode(data: bytes) -> str | None:
     encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
-    if not encoding and b"\0" in data:
+    if not encoding and (b"\n\0" in data or b"\0\n" in data or b"\0 " in data):
         encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
     try:
         return data.decode(encoding or "utf-8")

@@ -102,6 +102,8 @@ class _Document:
         # Markdown takes a sentence right under a table for one more row.
         while "|" not in sources[-1]:
             del lines[-1], sources[-1]
+        if not any(lines[0].cells) and [_is_bold(row) for row in sources[1:3]] == [True, False]:
+            del lines[0], sources[0]
         sentence = r"This row has more cells than the header. Write a | inside a result as \|."
         faults = tuple(
             Fault(line.number, sentence)
@@ -139,6 +141,11 @@ def _carries_on(earlier: list[Token], token: Token, adjacent: bool) -> bool:
 
 def _cells(source: str) -> list[str]:
     return _CELL_EDGE.split(source.lstrip("> \t").removeprefix("|"))
+
+
+def _is_bold(source: str) -> bool:
+    """Under a blank header, a bold row is the real one."""
+    return all(cell.strip().startswith("**") for cell in _cells(source) if cell.strip())
 
 
 def _joined(parts: list[str]) -> str:

@@ -12,6 +12,9 @@ from companion.text import printable
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[^\n]*:|---).*?^(?:---|\.\.\.)[ \t]*$", re.S | re.M)
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->|^%%.*?%%|%%[^\n]*?%%", re.S | re.M)
+# Both come with pasted text, and would hide the "#" or "-" that starts a line.
+_ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _BLOCK_ID = re.compile(r"\^[A-Za-z0-9-]+")
 _RULE_ROW = re.compile(r"[ \t|:]*-[-|: \t]*")
 _BRACES = re.compile(r"\{[^{}\n]*\}")
@@ -31,6 +34,7 @@ _GONE = "\0"
 def content_lines(text: str) -> list[tuple[int, str]]:
     """Numbered lines, without those that would cut a table or a list in two, or pass for a row."""
     text = re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff"))
+    text = _COLOUR_CODE.sub("", _ODD_SPACE.sub(" ", text))
     text = _COMMENT.sub(_blanked, _FRONT_MATTER.sub(_blanked, text))
     lines = [
         (number, line.replace(_GONE, "").rstrip())
@@ -41,7 +45,7 @@ def content_lines(text: str) -> list[tuple[int, str]]:
     for index, (number, line) in enumerate(lines):
         if "|" in line:
             following = lines[index + 1][1] if index + 1 < len(lines) else ""
-            _join_or_part(kept, line, is_header="|" in following and is_rule_row(following))
+            _join_or_part(kept, line, is_header="|" in following and _is_rule_row(following))
         kept.append((number, "" if _BLOCK_ID.fullmatch(line.strip()) else line))
     return kept
 
@@ -52,7 +56,7 @@ def _blanked(match: re.Match[str]) -> str:
 
 def _join_or_part(kept: list[tuple[int, str]], line: str, is_header: bool) -> None:
     """A row after blank lines still belongs to the table above, and a header never does."""
-    if is_header and not is_rule_row(line):
+    if is_header and not _is_rule_row(line):
         if kept and not line.lstrip().startswith(">"):
             kept.append((kept[-1][0], ""))
         return
@@ -64,7 +68,7 @@ def _join_or_part(kept: list[tuple[int, str]], line: str, is_header: bool) -> No
         del kept[end:]
 
 
-def is_rule_row(line: str) -> bool:
+def _is_rule_row(line: str) -> bool:
     return bool(_RULE_ROW.fullmatch(line))
 
 
