@@ -1,10 +1,11 @@
 """The command line: wiring only. Heavy imports wait inside each command, to keep start-up short."""
 
+import io
 import sys
 
 import typer
 
-from companion.cli import roll, setup, tables
+from companion.cli import doctor, hear, play, record, roll, say, setup, tables
 from companion.errors import CompanionError
 from companion.text import printable
 
@@ -17,6 +18,8 @@ app = typer.Typer(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for a terminal that lacks some characters
     try:
         app(prog_name="companion")
     except CompanionError as error:
@@ -28,13 +31,13 @@ def main() -> None:
         sys.exit(1)
 
 
-@app.callback()
-def _companion() -> None:
-    pass
-
-
+app.command()(play.play)
+app.command()(record.export)
 # Unknown options are let through so that "1d20 -1" is a roll.
 app.command(context_settings={"ignore_unknown_options": True})(roll.roll)
 app.command()(setup.setup)
 app.command()(tables.draw)
 app.add_typer(tables.app, name="tables")
+app.command()(hear.hear)
+app.command()(say.say)
+app.command()(doctor.doctor)

@@ -1,0 +1,106 @@
+"""Whisper: it writes down stories, and gives the second opinion on commands."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from companion.voice.samples import RATE, Samples
+
+_FULL_WINDOW = 30
+_SHORT_WINDOW = 10  # four times as fast; any shorter and the model repeats itself
+_TOKENS_A_SECOND = 10  # more than anyone says: a limit for when it does repeat itself
+_MOST_HINT_TOKENS = 100
+_LOOP = re.compile(r"(.{12,}?)\1{3,}.*")
+_PLAUSIBLE = 6.0  # how much less likely than the model's own words, as a natural logarithm
+
+
+class WhisperEar:
+    def __init__(self, folder: Path) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import ctranslate2
+        from faster_whisper.feature_extractor import FeatureExtractor
+        from faster_whisper.tokenizer import Tokenizer
+        from tokenizers import Tokenizer as Pieces
+
+        ctranslate2.set_log_level(50)
+        self._storage = ctranslate2.StorageView.from_array
+        self._model = ctranslate2.models.Whisper(
+            str(folder), compute_type="int8", intra_threads=min(4, os.cpu_count() or 1)
+        )
+        self._features = FeatureExtractor(feature_size=self._model.n_mels)
+        pieces = Pieces.from_file(str(folder / "tokenizer.json"))
+        self._tokens = Tokenizer(pieces, self._model.is_multilingual, "transcribe", "en")
+
+    def transcribe(self, samples: Samples, names: Sequence[str] = ()) -> str:
+        encoded, seconds = self._encode(samples, _FULL_WINDOW), len(samples) / RATE
+        hint = f"{', '.join(names)}." if names else ""
+        text = self.write(encoded, seconds, hint, beams=5)
+        # A hint now and then makes the model say nothing, or only the hint again.
+        if hint and text.strip(".") in hint:
+            return self.write(encoded, seconds, beams=5)
+        return text
+
+    def consider(self, samples: Samples) -> "WhisperOpinion":
+        seconds = len(samples) / RATE
+        window = _SHORT_WINDOW if seconds < _SHORT_WINDOW - 2 else _FULL_WINDOW
+        return WhisperOpinion(self, self._encode(samples, window), seconds)
+
+    def _encode(self, samples: Samples, window: int) -> Any:
+        padded = np.pad(samples, (0, max(0, window * RATE - len(samples))))
+        features = self._features(padded)[None, :, : window * 100]
+        return self._model.encode(self._storage(np.ascontiguousarray(features, np.float32)))
+
+    def write(self, encoded: Any, seconds: float, hint: str = "", beams: int = 1) -> str:
+        prompt = [*self._start(hint), self._tokens.no_timestamps]
+        (result,) = self._model.generate(
+            encoded,
+            [prompt],
+            beam_size=beams,
+            max_length=min(448, 2 * (len(prompt) + round(seconds * _TOKENS_A_SECOND))),
+            suppress_tokens=[-1, *self._tokens.non_speech_tokens],
+        )
+        text = str(self._tokens.decode(result.sequences_ids[0])).strip()
+        return _LOOP.sub(r"\1", text)
+
+    def likelihood(self, encoded: Any, text: str, hint: str) -> float:
+        """The logarithm of the chance that the model would write exactly this."""
+        tokens = self._tokens.encode(f" {text}")
+        (result,) = self._model.align(encoded, self._start(hint), [tokens], 20)  # times unused
+        return float(np.log(np.maximum(result.text_token_probs, 1e-12)).sum())
+
+    def _start(self, hint: str) -> list[int]:
+        before = self._tokens.encode(f" {hint}")[:_MOST_HINT_TOKENS]
+        return [*([self._tokens.sot_prev, *before] if hint else []), *self._tokens.sot_sequence]
+
+
+class WhisperOpinion:
+    """Encodes the sound once. Weighing any wording against it is then quick."""
+
+    def __init__(self, ear: WhisperEar, encoded: Any, seconds: float) -> None:
+        self._ear, self._encoded, self._seconds = ear, encoded, seconds
+        self._likelihoods: dict[tuple[str, str], float] = {}
+        self.text = ear.write(encoded, seconds)
+        self._readings = {"": self.text}
+
+    def hinted(self, hint: str) -> str:
+        if hint not in self._readings:
+            self._readings[hint] = self._ear.write(self._encoded, self._seconds, hint)
+        return self._readings[hint]
+
+    def doubt(self, wording: str, hint: str = "") -> float:
+        best = max(self._likelihood(text, hint) for text in (self.text, self.hinted(hint)))
+        return max(0, best - self._likelihood(wording, hint)) / _PLAUSIBLE
+
+    def confirms(self, wording: str) -> bool:
+        return self.doubt(wording) < 0.5
+
+    def _likelihood(self, text: str, hint: str) -> float:
+        # Every text gets the same last mark, since the model's score leaves out where it ends.
+        text = text.rstrip(".!? ") + ("?" if self.text.endswith("?") else ".")
+        if (text, hint) not in self._likelihoods:
+            self._likelihoods[text, hint] = self._ear.likelihood(self._encoded, text, hint)
+        return self._likelihoods[text, hint]
