@@ -12,6 +12,7 @@ from companion.errors import CompanionError
 from companion.voice.install.installer import open_installer
 from companion.voice.models import has_library, installed
 from tests.support.devices import VirtualAudio
+from tests.support.playing import Playing
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 
@@ -86,3 +87,27 @@ def _fail_skips_in_ci(report):
         report.outcome = "failed"
         report.longrepr = f"Nothing may be skipped when CI=true. {report.longrepr[-1]}"
     return report
+
+
+@pytest.fixture
+def play():
+    """`play("true-believer", "--players", "Ana")` starts a `Playing`."""
+    with ExitStack() as started:
+
+        def start(*arguments, **environment):
+            playing = Playing(*arguments, **environment)
+            started.callback(playing.kill)
+            return playing
+
+        yield start
+
+
+@pytest.fixture
+def war(play):
+    """Starts or resumes a war with physical dice, so that a test chooses every face."""
+
+    def start(players="Ana", *more):
+        fixed = ("--campaign", "War", "--dice", "physical", "--seed", 1)
+        return play("true-believer", "--players", players, *fixed, *more)
+
+    return start

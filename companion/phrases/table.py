@@ -49,13 +49,6 @@ COMMANDS = (
         "Show how things stand.",
         example="how do we stand",
     ),
-    Phrase("map", ("show [me] the (map|front)",), "Show the map.", example="show the map"),
-    Phrase(
-        "odds",
-        ("what are (the|my|our) (odds|chances)", "show [me] the odds"),
-        "Give the chances of the coming roll.",
-        example="what are the odds",
-    ),
     Phrase(
         "recap",
         ("give (me|us) a recap", "where were we"),
@@ -74,6 +67,7 @@ COMMANDS = (
         ("resume (play|the game)", "[back] on the record"),
         "Go on after a pause.",
         example="back on the record",
+        unprompted=True,
     ),
     Phrase(
         "dice",

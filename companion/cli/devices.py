@@ -1,0 +1,90 @@
+"""Chooses the keyboard, screen, speaker and microphone for play."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from companion.errors import BadInput, CompanionError
+from companion.home import Home
+from companion.ports import Listener, Speaker
+from companion.replies import Inbox, Keyboard, Screen
+from companion.session.loop import Ports
+
+
+@contextmanager
+def open_ports(
+    home: Home, voice: bool | None, speak: bool | None, audio: Path | None, as_json: bool
+) -> Iterator[Ports]:
+    if audio and voice is False:
+        raise BadInput("--audio is a recording to listen to, so leave out --no-voice.")
+    at_terminal = sys.stdin is not None and sys.stdin.isatty()
+    by_default = at_terminal and not as_json
+    plain = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
+    plain = plain or as_json or not sys.stdout.isatty()
+    inbox, screen = Inbox(), _screen(as_json, plain)
+    _stop_cleanly_on_signals()
+    with ExitStack() as opened:
+        speaker = listener = None
+        if by_default if speak is None else speak:
+            speaker = _speaker(home, inbox, screen, opened)
+        if audio or (by_default if voice is None else voice):
+            listener = _listener(home, inbox, screen, opened, speaker, audio)
+        keyboard: Keyboard
+        if at_terminal:
+            from companion.console.terminal import TerminalKeyboard
+
+            keyboard = TerminalKeyboard(inbox, speaker, listener, plain)
+        else:
+            from companion.console.pipe import PipeKeyboard
+
+            keyboard = PipeKeyboard(inbox, ends_play=listener is None)
+        yield Ports(keyboard, screen, speaker, listener)
+
+
+def _screen(as_json: bool, plain: bool) -> Screen:
+    if as_json:
+        from companion.console.protocol import JsonScreen
+
+        return JsonScreen()
+    from companion.console.screens import PlainScreen, TerminalScreen
+
+    return PlainScreen() if plain else TerminalScreen()
+
+
+def _speaker(home: Home, inbox: Inbox, screen: Screen, opened: ExitStack) -> Speaker | None:
+    from companion.voice.speaker import open_speaker
+
+    try:
+        return opened.enter_context(closing(open_speaker(home.models, inbox.put)))
+    except CompanionError as error:
+        screen.notice(f"{error} Play goes on without sound.")
+        return None
+
+
+def _listener(
+    home: Home,
+    inbox: Inbox,
+    screen: Screen,
+    opened: ExitStack,
+    speaker: Speaker | None,
+    audio: Path | None,
+) -> Listener | None:
+    from companion.voice.listener import open_listener
+
+    try:
+        return opened.enter_context(closing(open_listener(home.models, inbox.put, speaker, audio)))
+    except BadInput:
+        raise
+    except CompanionError as error:
+        screen.notice(f"{error} Play goes on by keyboard.")
+        return None
+
+
+def _stop_cleanly_on_signals() -> None:
+    """A closed terminal, or a shutdown, ends play as Ctrl-C does."""
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.default_int_handler)

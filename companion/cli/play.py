@@ -1,0 +1,57 @@
+"""`companion play`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Dice(StrEnum):
+    auto = "auto"
+    physical = "physical"
+
+
+class Pace(StrEnum):
+    full = "full"
+    brief = "brief"
+
+
+def play(
+    game: Annotated[str | None, typer.Argument(help="true-believer, break or free.")] = None,
+    campaign: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The campaign to start or resume.")
+    ] = None,
+    players: Annotated[
+        str | None, typer.Option(metavar="NAMES", help='Who plays, such as "Ana,Bo".')
+    ] = None,
+    dice: Annotated[Dice | None, typer.Option(help="Whether it rolls, or you do.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Fixes a new campaign's dice.")] = None,
+    rule: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A house rule. May be repeated.")
+    ] = None,
+    pace: Annotated[Pace | None, typer.Option(help="How many stories a turn asks for.")] = None,
+    voice: Annotated[bool | None, typer.Option(help="Listen. On at a terminal.")] = None,
+    speak: Annotated[bool | None, typer.Option(help="Read aloud. On at a terminal.")] = None,
+    audio: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A recording, in place of the microphone.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Reply in JSON lines.")] = False,
+) -> None:
+    """Play a game. With nothing named, offer the last campaign or a new one."""
+    from companion.cli.devices import open_ports
+    from companion.home import find_home
+    from companion.session.lobby import Lobby, Request
+    from companion.session.loop import run
+    from companion.session.welcome import Welcome
+    from companion.store import open_store
+    from companion.tables import open_library
+
+    home = find_home()
+    request = Request(game, campaign, players, dice, seed, tuple(rule or ()), pace)
+    with (
+        open_store(home.database) as store,
+        open_ports(home, voice, speak, audio, as_json) as ports,
+    ):
+        lobby = Lobby(store, open_library(home.tables), request)
+        run(Welcome(lobby, by_voice=ports.listener is not None), ports)

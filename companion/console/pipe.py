@@ -1,0 +1,37 @@
+"""Lines from a pipe or a file, in place of the keyboard."""
+
+import sys
+import threading
+from collections.abc import Callable, Sequence
+
+from companion.ports import Ended, Input, Typed
+from companion.replies import Inbox, Reply
+
+
+class PipeKeyboard:
+    def __init__(self, inbox: Inbox, ends_play: bool) -> None:
+        self._inbox = inbox
+        self._ends_play = ends_play
+        threading.Thread(target=self._pump, daemon=True).start()
+
+    def read(self, reply: Reply, completions: Callable[[], Sequence[str]]) -> Input:
+        return self._inbox.take()
+
+    def set_history(self, lines: Sequence[str]) -> None:
+        """A pipe has no keys to recall it with."""
+
+    def _pump(self) -> None:
+        if sys.stdin is not None:
+            # Its own reader: Python cannot exit while another thread holds the lock on sys.stdin.
+            with open(sys.stdin.fileno(), "rb", closefd=False) as lines:
+                for line in lines:
+                    self._inbox.put(Typed(_decoded(line).rstrip("\r\n")))
+        if self._ends_play:
+            self._inbox.put(Ended())
+
+
+def _decoded(line: bytes) -> str:
+    try:
+        return line.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return line.decode("cp1252", errors="replace")

@@ -1,0 +1,64 @@
+"""Showing replies to people."""
+
+import sys
+
+from rich.console import Console
+from rich.text import Text
+
+from companion.console.drawing import drawn, in_plain_text
+from companion.replies import Part, Reply, Unspoken, Wipe
+from companion.text import printable
+
+
+def _asked(reply: Reply) -> str:
+    return (
+        printable(f"{reply.question} {reply.hint}".strip()) if reply.asks and not reply.last else ""
+    )
+
+
+def _plain(part: Part) -> str:
+    if isinstance(part, str):
+        return printable(part)
+    if isinstance(part, Wipe):
+        return ""
+    return printable(part.text if isinstance(part, Unspoken) else in_plain_text(part))
+
+
+class PlainScreen:
+    """For pipes, NO_COLOR and screen readers."""
+
+    def show(self, reply: Reply) -> None:
+        heard = [printable(f"Heard: {reply.heard}")] if reply.heard else []
+        for line in filter(None, (*heard, *map(_plain, reply.parts), _asked(reply))):
+            print(line, flush=True)
+
+    def notice(self, text: str) -> None:
+        print(printable(text), file=sys.stderr, flush=True)
+
+
+class TerminalScreen:
+    def __init__(self) -> None:
+        self._console = Console(highlight=False)
+
+    def show(self, reply: Reply) -> None:
+        console = self._console
+        if reply.wipe:
+            console.file.write("\x1b[H\x1b[2J\x1b[3J")  # the screen, and what has scrolled off it
+        if reply.heard:
+            console.print(Text(printable(f"Heard: {reply.heard}"), "italic"))
+        if reply.parts:
+            console.print()
+        for part in reply.parts:
+            if isinstance(part, str | Unspoken):
+                self._print(_plain(part), "" if reply.ok else "yellow")
+            elif not isinstance(part, Wipe):
+                console.print(drawn(part, console.width))
+        if question := _asked(reply):
+            console.print()
+            self._print(question, "bold cyan")
+
+    def notice(self, text: str) -> None:
+        self._print(printable(text), "yellow")
+
+    def _print(self, text: str, style: str) -> None:
+        self._console.print(Text(text, style), width=min(self._console.width, 100))

@@ -1,0 +1,113 @@
+"""What the table may do at any point of a war."""
+
+from dataclasses import replace
+
+from companion.errors import BadInput
+from companion.games.entry import Entry
+from companion.games.protocol import Effect, Keep, Move, Outcome, after, cue
+from companion.games.seats import (
+    find_player,
+    join_move,
+    leave_move,
+    seated_as,
+    with_player,
+    without_player,
+)
+from companion.games.true_believer.reports import show_map, show_odds
+from companion.games.true_believer.rules import die, finish, go_to, mark, next_turn
+from companion.games.true_believer.state import War
+from companion.games.true_believer.symbols import SYMBOLS
+from companion.text import folded, listed
+
+_ENLISTING = ("serial", "nickname", "true-name")
+_BEFORE_THE_ROLL = ("scene", "details", "deed", "dice-count", "action")
+_LINE_MOVED = ("advance", "prize", "found", "retreat", "price", "rites", "symbol")
+_COUNTING_THE_COST = ("sector", *_LINE_MOVED, "comrade-serial", "comrade-name", "memory")
+_MOURNING = ("reveal", "hear-memories", "eulogy")
+
+
+def _while_fighting(war: War) -> None:
+    if war.phase == "finished":
+        raise BadInput("The war is over. Undo its ending to play on.")
+
+
+def _join(war: War, name: str) -> Outcome[War]:
+    _while_fighting(war)
+    if player := seated_as(war.sitting_out, name):
+        war = replace(war, sitting_out=tuple(each for each in war.sitting_out if each != player))
+    else:
+        # Someone who left and comes back takes up their old soldier.
+        former = seated_as(tuple(soldier.player for soldier in war.soldiers), name)
+        players = with_player(war.players, former or name)
+        player = players[-1]
+        war = replace(war, players=players, waiting=(*war.waiting, player) if war.turn else ())
+    return war, [Keep(cue("joins", player=player), Entry("event", player=player), aloud=True)]
+
+
+def _leave(war: War, name: str) -> Outcome[War]:
+    _while_fighting(war)
+    player = find_player(war.players, name)
+    players = without_player(war.players, player)
+    war = replace(
+        war, players=players, sitting_out=tuple(p for p in war.sitting_out if p != player)
+    )
+    if war.eulogist == player:
+        war = replace(war, eulogist=war.other())
+    leaves = [Keep(cue("leaves", player=player), Entry("event", player=player), aloud=True)]
+    # Once the dice have fallen, the others finish the turn.
+    if player != war.active or war.phase not in (*_ENLISTING, *_BEFORE_THE_ROLL, "after-death"):
+        return war, leaves
+    named = tuple(soldier for soldier in war.soldiers if soldier.nickname)
+    return after(leaves, next_turn(replace(war, soldiers=named)))
+
+
+def _pace(war: War, pace: str) -> Outcome[War]:
+    pace = folded(pace)
+    if pace not in ("brief", "full"):
+        raise BadInput("The pace is brief or full.")
+    return go_to(replace(war, brief=pace == "brief"), war.phase), [cue(f"pace {pace}")]
+
+
+def _end_the_war(war: War, _: str) -> Outcome[War]:
+    _while_fighting(war)
+    if war.phase in _MOURNING and not war.ending:
+        return replace(war, ending=True), [cue("ending soon")]
+    unmarked: list[Effect] = [mark(war, "")] if war.phase in _LINE_MOVED else []
+    if war.phase in _COUNTING_THE_COST and not war.soldier.alive:
+        return after([*unmarked, cue("ending soon")], die(replace(war, ending=True)))
+    if war.phase == "reveal":
+        raise BadInput("The war ends after this True Name and eulogy. Say skip to pass them.")
+    return after(unmarked, finish(war))
+
+
+MOVES: tuple[Move[War], ...] = (
+    Move(
+        "map", ("show [me] the (map|front)",), "Show the front.", show_map, example="show the map"
+    ),
+    Move(
+        "odds",
+        ("what are (the|my|our) (odds|chances)", "[what are the] odds (for|with|of) {number} dice"),
+        "Give the chances for 1 to 6 dice, or for COUNT.",
+        show_odds,
+        "[COUNT]",
+        "what are the odds",
+    ),
+    Move(
+        "symbols",
+        ("list the symbols",),
+        "Name the symbols that the map can draw.",
+        lambda war, _: (war, [cue("symbols", symbols=listed(SYMBOLS))]),
+        example="list the symbols",
+    ),
+    Move(
+        "pace",
+        ("{pace} [pace]", "pace {pace}", "(use|set) [a|the] {pace} pace"),
+        "Ask two story questions a turn, or all six.",
+        _pace,
+        "brief|full",
+        "brief pace",
+    ),
+    join_move(_join),
+    leave_move(_leave),
+    Move("end the war", (), "Finish the campaign.", _end_the_war, example="end the war"),
+)

@@ -1,0 +1,1 @@
+"""The players' journals, the chronicle and its map, all made from entries alone."""

@@ -1,0 +1,80 @@
+"""What the session tells the players, and the ports that show it and take their typing."""
+
+import queue
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from companion.games.figures import Figure
+from companion.games.protocol import Prompt
+from companion.ports import Input, Tone
+
+
+@dataclass(frozen=True)
+class Unspoken:
+    """Text that is shown but would be tiresome to hear."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Wipe:
+    """Something that was shown must leave the screen and the input history."""
+
+
+Part = str | Unspoken | Figure | Wipe
+
+
+@dataclass(frozen=True)
+class Reply:
+    parts: Sequence[Part]
+    prompt: Prompt
+    question: str  # the prompt in words
+    state: Mapping[str, Any] = field(default_factory=dict)
+    ok: bool = True
+    heard: str | None = None
+    asks: bool = True  # false in the middle of a story, when the question is not put again
+    hint: str = ""  # how to answer by voice
+    tone: Tone | None = None
+    last: bool = False
+
+    @property
+    def wipe(self) -> bool:
+        return Wipe() in self.parts
+
+    @property
+    def speech(self) -> list[str]:
+        lines = [part for part in self.parts if isinstance(part, str)]
+        asked = [self.question, self.hint] if self.asks and not self.last else []
+        return [line for line in (*lines, *asked) if line]
+
+
+class Inbox:
+    """Keyboard and voice put their lines here, and only the session takes them out."""
+
+    def __init__(self) -> None:
+        self._lines: queue.SimpleQueue[Input] = queue.SimpleQueue()
+        self.on_arrival: Callable[[], None] = lambda: None
+
+    def put(self, line: Input) -> None:
+        self._lines.put(line)
+        self.on_arrival()
+
+    def take(self) -> Input:
+        return self._lines.get()
+
+    def __bool__(self) -> bool:
+        return not self._lines.empty()
+
+
+class Screen(Protocol):
+    def show(self, reply: Reply) -> None: ...
+
+    def notice(self, text: str) -> None: ...
+
+
+class Keyboard(Protocol):
+    def read(self, reply: Reply, completions: Callable[[], Sequence[str]]) -> Input:
+        """Wait for the next line, typed or from the inbox."""
+
+    def set_history(self, lines: Sequence[str]) -> None: ...

@@ -1,0 +1,1 @@
+"""Play: the loop, the commands, dictation and undo."""

@@ -1,0 +1,156 @@
+"""A campaign being played: it turns answers and commands into stored steps."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from companion.errors import BadInput
+from companion.games.protocol import Move, Prompt, Recall
+from companion.games.seats import clean_name
+from companion.journal.exports import export, refresh_exports
+from companion.journal.journals import update_journals
+from companion.phrases import Command
+from companion.replies import Part, Unspoken, Wipe
+from companion.session.position import Aside, decode
+from companion.session.step import ROLL_FOR_ME, Ask, CommandStep, Setting, Step
+from companion.session.tools import TOOLS
+from companion.store import Log, Moved
+from companion.store.entries import joined
+
+
+class OpenCampaign:
+    """Each method stores its step and returns what to tell, or raises having stored nothing."""
+
+    def __init__(self, setting: Setting, log: Log) -> None:
+        self.setting = setting
+        self.log = log
+        self.position = decode(log.position(), setting.game)
+
+    def new_step(self) -> Step:
+        return Step(self.setting, self.position)
+
+    def story_so_far(self) -> str:
+        return joined([each.text for each in self.log.entries.answering(self.position.question)])
+
+    def answer(self, text: str) -> list[Part]:
+        step = self.new_step()
+        prompt, question = step.prompt, self.position.question
+        if prompt.kind in ("name", "secret") and text:
+            text = clean_name(text)
+        whole = joined([self.story_so_far(), text]) if prompt.entry else text
+        if self.position.asides:
+            aside = self.position.asides[-1]
+            # A story is in its entry alone, so the command learns only whether there was one.
+            given = "told" if prompt.entry and whole else whole
+            step = self._run(
+                Command(aside.command, aside.arguments), aside, (*aside.answers, given)
+            )
+            step.label = step.label or "the question"
+        else:
+            step.answer_game(whole)
+            step.label = _label(prompt, whole)
+            step.input = None if prompt.kind in ("story", "secret") else text
+        if prompt.entry and text:
+            step.entries.insert(0, (replace(prompt.entry, text=text), question))
+        step.completes = question
+        return self._store(step)
+
+    def dictate(self, phrase: str) -> list[Part]:
+        step = self.new_step()
+        entry = step.prompt.entry
+        assert entry is not None
+        step.keep(replace(entry, text=phrase), self.position.question)
+        step.label, step.draft_of = "the words just dictated", self.position.question
+        return self._store(step)
+
+    def run(self, command: Command) -> list[Part]:
+        return self._store(self._run(command))
+
+    def undo(self) -> list[Part]:
+        return self._move(self.log.undo(), "undo", "Undone")
+
+    def redo(self) -> list[Part]:
+        return self._move(self.log.redo(), "redo", "Redone")
+
+    def tidy(self) -> None:
+        """Leave a half-told story as one entry, and the journals current."""
+        self.log.gather()
+        self._update_journals()
+
+    def told(self, parts: Sequence[Part | Recall]) -> list[Part]:
+        told: list[Part] = []
+        for part in parts:
+            if isinstance(part, Recall):
+                stories = self.log.entries.told_of(part.person)
+                told += [f"{story.about}: {story.text}" for story in stories]
+            else:
+                told.append(part)
+        return told
+
+    def _run(
+        self, command: Command, aside: Aside | None = None, answers: Sequence[str] = ()
+    ) -> Step:
+        position = (
+            replace(self.position, asides=self.position.asides[:-1]) if aside else self.position
+        )
+        step = CommandStep(self.setting, position, self.log, answers)
+        moves = {move.name: move for move in self.setting.game.moves}
+        try:
+            if command.name in moves:
+                _make_move(step, moves[command.name], command)
+            else:
+                TOOLS[command.name](step, command)
+        except Ask as asked:
+            waiting = Step(self.setting, position)
+            number = aside.question if aside else position.questions + 1
+            opened = Aside(command.name, command.arguments, asked.prompt, number, tuple(answers))
+            waiting.update(
+                asides=(*position.asides, opened), questions=max(number, position.questions)
+            )
+            waiting.label, waiting.draft_of = "the question", number
+            return waiting
+        return step
+
+    def _store(self, step: Step) -> list[Part]:
+        if not step.label:
+            return self.told(step.parts)
+        was_finished = self.new_step().game_prompt.kind == "finished"
+        step.roll_for_the_game()
+        self.log.commit(step.to_store())
+        self.position = step.position
+        self._update_journals()
+        if step.game_prompt.kind == "finished" and not was_finished:
+            step.say("The chronicle is written.", Unspoken(str(export(self.log))))
+        return self.told(step.parts)
+
+    def _move(self, moved: Moved | None, verb: str, done: str) -> list[Part]:
+        if moved is None:
+            raise BadInput(f"There is nothing to {verb}.")
+        self.position = decode(self.log.position(), self.setting.game)
+        self._update_journals()
+        if moved.hides:
+            refresh_exports(self.log)
+        return [*[Wipe()] * moved.hides, f"{done}: {moved.label}."]
+
+    def _update_journals(self) -> None:
+        update_journals(self.log, self.new_step().players)
+
+
+def _make_move(step: Step, move: Move[object], command: Command) -> None:
+    state, asked = step.position.state, step.game_prompt
+    step.play(move.run(state, command.argument))
+    if step.position.state != state:
+        step.label, step.input = str(command), f"/{command}"
+    if (step.game_prompt.id, step.game_prompt.entry) != (asked.id, asked.entry):
+        step.next_question()
+
+
+def _label(prompt: Prompt, answer: str) -> str:
+    """Undo says this aloud, so it holds no story and no secret."""
+    whose = f"{prompt.player}'s" if prompt.player else "the"
+    if prompt.kind == "secret":
+        return f"{whose} secret"
+    if prompt.entry:
+        return f"{whose} {prompt.entry.kind}" if answer else "the skip"
+    if prompt.kind == "roll":
+        return f"{whose} roll" + ("" if answer == ROLL_FOR_ME else f" of {answer}")
+    return f"{whose} answer, {answer}"

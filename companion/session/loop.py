@@ -1,0 +1,65 @@
+"""Tell, wait for a line, and handle it, until play stops."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from companion.ports import Ended, Heard, Listener, Notice, Speaker, Typed
+from companion.replies import Keyboard, Reply, Screen
+from companion.session.help import completions
+from companion.session.session import Session
+from companion.session.welcome import Welcome
+
+
+@dataclass(frozen=True)
+class Ports:
+    keyboard: Keyboard
+    screen: Screen
+    speaker: Speaker | None
+    listener: Listener | None
+
+
+def run(welcome: Welcome, ports: Ports) -> None:
+    try:
+        with suppress(KeyboardInterrupt):
+            _converse(welcome, ports)
+            if ports.speaker:
+                ports.speaker.wait()
+    finally:
+        if welcome.session:
+            welcome.session.close()
+
+
+def _converse(welcome: Welcome, ports: Ports) -> None:
+    reply = welcome.greet()
+    before: Welcome | Session | None = None
+    while True:
+        talk = welcome.session or welcome
+        if talk is not before or reply.wipe:
+            ports.keyboard.set_history(talk.history())
+        _tell(reply, ports)
+        if reply.last:
+            return
+        if ports.listener:
+            ports.listener.listen(talk.listening())
+        line = _next_line(reply, talk, ports)
+        if line is None:
+            return
+        reply, before = talk.handle(line), talk
+
+
+def _tell(reply: Reply, ports: Ports) -> None:
+    ports.screen.show(reply)
+    if ports.speaker:
+        if reply.tone and ports.listener:
+            ports.speaker.tone(reply.tone)
+        ports.speaker.say(reply.speech)
+
+
+def _next_line(reply: Reply, talk: Welcome | Session, ports: Ports) -> Typed | Heard | None:
+    while True:
+        line = ports.keyboard.read(reply, lambda: completions(talk.vocabulary()))
+        if not isinstance(line, Notice):
+            return None if isinstance(line, Ended) else line
+        ports.screen.notice(line.text)
+        if ports.speaker:
+            ports.speaker.say([line.text])

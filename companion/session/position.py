@@ -1,0 +1,46 @@
+"""Everything needed to go on from a step. It is stored as JSON, so its fields are a format."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import msgspec
+
+from companion.games.protocol import Game, Prompt
+
+
+@dataclass(frozen=True)
+class Aside:
+    """A command that is waiting for an answer. It runs again, from its start, with each one."""
+
+    command: str
+    arguments: tuple[str, ...]
+    prompt: Prompt
+    question: int
+    answers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Position:
+    state: Any  # the game's
+    physical_dice: bool = False
+    rules: tuple[str, ...] = ()
+    game_question: int = 1
+    questions: int = 1  # how many have been asked, asides included
+    asides: tuple[Aside, ...] = ()
+    draws: Mapping[str, int] = field(default_factory=dict)  # taken from each stream of the seed
+    cues: Mapping[str, int] = field(default_factory=dict)  # how often each has been told
+
+    @property
+    def question(self) -> int:
+        """The number of the open question."""
+        return self.asides[-1].question if self.asides else self.game_question
+
+
+def encode(position: Position) -> str:
+    return msgspec.json.encode(position).decode()
+
+
+def decode(stored: str, game: Game[Any]) -> Position:
+    position = msgspec.json.decode(stored, type=Position)
+    return replace(position, state=msgspec.convert(position.state, game.state_type))

@@ -1,0 +1,187 @@
+"""One step in the making. Nothing in it counts until the session stores it."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from companion import dice
+from companion.games.entry import Entry
+from companion.games.protocol import Cue, Effect, Game, Keep, Outcome, Prompt, Recall, Words
+from companion.replies import Part
+from companion.session.position import Position, encode
+from companion.session.script import Script
+from companion.store import Log, NewStep, Revision
+from companion.tables import Library
+
+ROLL_FOR_ME = "roll for me"
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What stays the same all evening."""
+
+    game: Game[Any]
+    seed: str
+    script: Script
+    library: Library
+
+
+class Ask(Exception):
+    """Raised to put a question to the players."""
+
+    def __init__(self, prompt: Prompt) -> None:
+        self.prompt = prompt
+
+
+class Replay:
+    """Lets code that needs answers read straight down: it is run again with each new one."""
+
+    def __init__(self, answers: Sequence[str] = ()) -> None:
+        self._answers = iter(answers)
+
+    def ask(self, prompt: Prompt) -> str:
+        answer = next(self._answers, None)
+        if answer is None:
+            raise Ask(prompt)
+        return answer
+
+
+class Step:
+    def __init__(self, setting: Setting, position: Position) -> None:
+        self.setting = setting
+        self.position = position
+        self.label = ""  # what undo will call it; a step with no label is not stored
+        self.input: str | None = None
+        self.parts: list[Part | Recall] = []
+        self.entries: list[tuple[Entry, int | None]] = []
+        self.revisions: list[Revision] = []
+        self.draft_of: int | None = None
+        self.completes: int | None = None
+
+    @property
+    def prompt(self) -> Prompt:
+        position = self.position
+        prompt = position.asides[-1].prompt if position.asides else self.game_prompt
+        if prompt.kind != "roll":
+            return prompt
+        choices = {ROLL_FOR_ME: ("you roll", "roll it for me", "roll them for me")}
+        return replace(prompt, choices=choices, default=ROLL_FOR_ME)
+
+    @property
+    def game_prompt(self) -> Prompt:
+        return self.setting.game.prompt(self.position.state)
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self.setting.game.players(self.position.state)
+
+    def update(self, **changes: Any) -> None:
+        self.position = replace(self.position, **changes)
+
+    def say(self, *parts: Part) -> None:
+        self.parts += parts
+
+    def keep(self, entry: Entry, question: int | None = None) -> None:
+        self.entries.append((entry, question))
+
+    def announce(self, entry: Entry) -> None:
+        self.keep(entry)
+        self.say(entry.text)
+
+    def tell(self, words: Words) -> str:
+        told = Counter(self.position.cues)
+        text = self.setting.script.tell(words, told)
+        self.update(cues=dict(told))
+        return text
+
+    def perform(self, effects: Sequence[Effect]) -> None:
+        for effect in effects:
+            if isinstance(effect, Keep):
+                entry = replace(effect.entry, text=self.tell(effect.words))
+                (self.announce if effect.aloud else self.keep)(entry)
+            else:
+                self.parts.append(self.tell(effect) if isinstance(effect, Cue | str) else effect)
+
+    def play(self, outcome: Outcome[Any]) -> None:
+        state, effects = outcome
+        self.update(state=state)
+        self.perform(effects)
+
+    def answer_game(self, answer: str) -> None:
+        prompt = self.game_prompt
+        if prompt.kind == "roll" and answer == ROLL_FOR_ME:
+            assert prompt.dice and prompt.span
+            count, faces = (
+                int(prompt.dice.partition("d")[0]),
+                range(prompt.span[0], prompt.span[1] + 1),
+            )
+            answer = " ".join(str(faces[self.random("game", len(faces))]) for _ in range(count))
+        if prompt.kind != "roll" or self.position.physical_dice:
+            self.tell(prompt.words)  # It has been put, so its next wording is due.
+        self.play(self.setting.game.step(self.position.state, answer))
+        self.next_question()
+
+    def next_question(self) -> None:
+        number = self.position.questions + 1
+        self.update(questions=number, game_question=number)
+
+    def roll_for_the_game(self) -> None:
+        while self.prompt.kind == "roll" and not (
+            self.position.physical_dice or self.position.asides
+        ):
+            self.answer_game(ROLL_FOR_ME)
+
+    def random(self, stream: str, below: int) -> int:
+        """Fixed by the seed and a count, so undo cannot fish for a better roll.
+
+        The game has a stream of its own, so a roll on the side cannot change its next one.
+        """
+        count = self.position.draws.get(stream, 0)
+        self.update(draws={**self.position.draws, stream: count + 1})
+        digest = hashlib.sha256(f"{self.setting.seed} {stream} {count}".encode()).digest()
+        return int.from_bytes(digest) % below
+
+    def to_store(self) -> NewStep:
+        return NewStep(
+            self.label,
+            encode(self.position),
+            self.entries,
+            self.revisions,
+            self.input,
+            self.draft_of,
+            self.completes,
+        )
+
+
+class CommandStep(Step):
+    """A step made by a command, which may read the record and ask questions of its own."""
+
+    def __init__(
+        self, setting: Setting, position: Position, log: Log, answers: Sequence[str]
+    ) -> None:
+        super().__init__(setting, position)
+        self.log = log
+        self.ask = Replay(answers).ask
+        self._rolling_for_them = not position.physical_dice
+
+    @property
+    def player(self) -> str | None:
+        """Whose tale a roll or a note belongs to: the one whose question is open."""
+        prompt = self.game_prompt
+        return prompt.entry.player if prompt.entry else prompt.player
+
+    def throw(self, count: int, die: dice.Die) -> list[int]:
+        """A source of dice: the players' own, if they use them."""
+        if not self._rolling_for_them:
+            name, span = f"{count}{die.name}", (die.faces[0], die.faces[-1])
+            question = f"Roll {name}. What do you get?"
+            answer = self.ask(Prompt("faces", "roll", question, span=span, dice=name))
+            if answer != ROLL_FOR_ME:
+                return [int(face) for face in answer.split()]
+            self._rolling_for_them = True
+        return self.throw_unseen(count, die)
+
+    def throw_unseen(self, count: int, die: dice.Die) -> list[int]:
+        return [die.faces[self.random("side", len(die.faces))] for _ in range(count)]

@@ -1,0 +1,61 @@
+"""The campaigns in one database."""
+
+import difflib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from companion.errors import BadInput
+from companion.store.connection import connect, writing
+from companion.store.log import Log, NewStep
+from companion.store.records import Campaign, now
+from companion.text import file_name, folded
+
+
+@contextmanager
+def open_store(path: Path) -> Iterator["Store"]:
+    with closing(connect(path)) as db:
+        yield Store(db, path.parent)
+
+
+class Store:
+    def __init__(self, db: Database, journals: Path) -> None:
+        self.db = db
+        self.journals = journals
+
+    def campaigns(self) -> list[Campaign]:
+        """The most recently played first."""
+        rows = self.db.table("campaigns").rows_where(select=", ".join(Campaign._fields))
+        found = [Campaign(**row) for row in rows]
+        return sorted(found, key=lambda each: datetime.fromisoformat(each.played_at), reverse=True)
+
+    def named(self, name: str) -> Campaign | None:
+        return next((each for each in self.campaigns() if folded(each.name) == folded(name)), None)
+
+    def open(self, name: str | None) -> Log:
+        """The campaign of that name, or with no name the last one played."""
+        campaigns = self.campaigns()
+        if not campaigns:
+            raise BadInput("There is no campaign yet. Start one with: companion play")
+        if campaign := campaigns[0] if name is None else self.named(name):
+            return Log(self.db, campaign, self.journals / campaign.folder)
+        near = difflib.get_close_matches(name or "", [each.name for each in campaigns], n=1)
+        advice = f"Did you mean {near[0]}?" if near else "List them with: companion campaigns"
+        raise BadInput(f"There is no campaign called {name}. {advice}")
+
+    def create(self, name: str, game: str, seed: str, first: NewStep) -> Log:
+        with writing(self.db):
+            if self.named(name):
+                raise BadInput(f"There is already a campaign called {name}. Choose another name.")
+            row = {"name": name, "folder": self.free_folder(name), "game": game, "seed": seed}
+            self.db.table("campaigns").insert(row | {"started_at": now(), "played_at": now()})
+            log = self.open(name)
+            log.commit(first)
+        return log
+
+    def free_folder(self, name: str) -> str:
+        on_disk = [path.name for path in self.journals.iterdir()]
+        return file_name(name, taken=[*on_disk, *(each.folder for each in self.campaigns())])
