@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from companion.voice.install.installer import open_installer
 from companion.voice.models import has_library, installed
 from tests.support.devices import VirtualAudio
 from tests.support.playing import Playing
+from tests.support.terminal import Terminal
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 
@@ -111,3 +113,16 @@ def war(play):
         return play("true-believer", "--players", players, *fixed, *more)
 
     return start
+
+
+@pytest.fixture
+def terminal(monkeypatch):
+    """`terminal("play", ...)` starts a `Terminal`."""
+    if not shutil.which("tmux"):
+        pytest.skip("needs tmux: run scripts/test on Linux")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    with ExitStack() as started:
+        # Not tmp_path, which can be longer than a socket's name may be.
+        socket = Path(started.enter_context(tempfile.TemporaryDirectory())) / "tmux"
+        yield lambda *arguments: started.enter_context(closing(Terminal(socket, *arguments)))

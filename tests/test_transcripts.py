@@ -1,7 +1,7 @@
 """Whole plays, as a player reads them. The stories in them are invented samples.
 
 A transcript starts with its command. Lines after "> " are typed, and the rest is the reply.
-To rewrite the replies after changing the wording: UPDATE_TRANSCRIPTS=1 scripts/test -k transcript
+To rewrite the replies after changing the wording: UPDATE_EXPECTED=1 scripts/test -k transcript
 """
 
 import os
@@ -24,7 +24,7 @@ def test_transcript(path, play, home):
             playing.offer(line[2:])
             played += ["", line, *told(playing)]
     actual = "\n".join(played).replace(str(home), "HOME") + "\n"
-    if os.environ.get("UPDATE_TRANSCRIPTS"):
+    if os.environ.get("UPDATE_EXPECTED"):
         path.write_text(actual, encoding="utf-8")
     assert actual == expected
 

@@ -34,8 +34,9 @@ def open_ports(
             listener = _listener(home, inbox, screen, opened, speaker, audio)
         keyboard: Keyboard
         if at_terminal:
-            from companion.console.terminal import TerminalKeyboard
+            from companion.console.terminal import TerminalKeyboard, echo_off
 
+            opened.enter_context(echo_off())
             keyboard = TerminalKeyboard(inbox, speaker, listener, plain)
         else:
             from companion.console.pipe import PipeKeyboard

@@ -1,7 +1,8 @@
 """The keyboard at a terminal: history, completion and hidden entry, with voice able to cut in."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
@@ -17,6 +18,24 @@ from companion.replies import Inbox, Reply
 from companion.text import printable
 
 _METER_CELLS = 10
+
+
+@contextmanager
+def echo_off() -> Iterator[None]:
+    """Between two questions the terminal would show a secret that is typed a moment early."""
+    if sys.platform == "win32":  # whose console shows nothing until a program reads it
+        yield
+        return
+    import termios
+
+    before, quiet = termios.tcgetattr(sys.stdin), termios.tcgetattr(sys.stdin)
+    quiet[3] &= ~termios.ECHO
+    termios.tcsetattr(sys.stdin, termios.TCSANOW, quiet)
+    try:
+        yield
+    finally:
+        with suppress(termios.error):  # The terminal may have been closed.
+            termios.tcsetattr(sys.stdin, termios.TCSANOW, before)
 
 
 class _LineCompleter(Completer):

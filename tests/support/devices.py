@@ -99,3 +99,14 @@ class Recording(threading.Thread):
         samples = self.samples
         frames = samples[: len(samples) // 160 * 160].reshape(-1, 160)
         return float((np.abs(frames).max(axis=1) > 0.01).sum() * 160 / self.RATE)
+
+    def wait_for_quiet(self, seconds=1.0, patience=120):
+        """Return once the speaker has been silent for a while, as a polite player waits."""
+        blocks = round(seconds * self.RATE / 320)
+        enough, deadline = len(self._blocks) + blocks, time.monotonic() + patience
+        while time.monotonic() < deadline:
+            last = np.frombuffer(b"".join(self._blocks[-blocks:]), "<i2")
+            if len(self._blocks) >= enough and np.abs(last).max() < 100:
+                return
+            time.sleep(0.05)
+        raise AssertionError("the speaker never fell silent")

@@ -2,9 +2,11 @@
 
 import json
 import os
+import queue
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
 
 
@@ -18,6 +20,8 @@ class Playing:
             env={**os.environ, **environment},
         )
         self.replies = []
+        self._lines = queue.SimpleQueue()
+        threading.Thread(target=self._pump, daemon=True).start()
         self.receive()
 
     @property
@@ -32,8 +36,14 @@ class Playing:
     def said(self):
         return " ".join(self.replies[-1]["said"])
 
-    def receive(self):
-        line = self.process.stdout.readline()
+    def _pump(self):
+        with self.process.stdout as lines:
+            for line in lines:
+                self._lines.put(line)
+        self._lines.put("")
+
+    def receive(self, patience=120):
+        line = self._lines.get(timeout=patience)
         assert line, f"play stopped, with status {self.process.wait()}"
         self.replies.append(json.loads(line))
         return self.replies[-1]
@@ -71,7 +81,6 @@ class Playing:
     def kill(self):
         self.process.kill()
         self.process.wait()
-        self.process.stdout.close()
 
 
 def files_holding(folder, text, skip_database=False):

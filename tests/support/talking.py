@@ -1,0 +1,33 @@
+"""A synthetic player, who talks into the virtual microphone and listens at the virtual speaker."""
+
+import queue
+import re
+
+from tests.support.speech import PIPER, recording
+
+
+def words(text):
+    return " ".join(re.findall(r"[a-z]+", text.lower()))
+
+
+class Talker:
+    def __init__(self, playing, audio, speaker, folder):
+        self.playing = playing
+        self._audio = audio
+        self._speaker = speaker
+        self._file = folder / "utterance.wav"
+
+    def utter(self, text, voice=PIPER):
+        self._audio.play(recording(self._file, [text], voice, gap=0.1))
+
+    def say(self, text, voice=PIPER):
+        """Wait for a turn to speak. As a person would, say it again if asked to, or ignored."""
+        for _ in range(3):
+            self._speaker.wait_for_quiet()
+            self.utter(text, voice)
+            try:
+                if (reply := self.playing.receive(patience=20))["ok"]:
+                    return reply
+            except queue.Empty:
+                continue
+        raise AssertionError(f"{text!r} was not understood: {self.playing.replies[-3:]}")

@@ -1,0 +1,50 @@
+from tests.support.playing import files_holding
+
+WAR = ("play", "true-believer", "--players", "Ana", "--dice", "physical", "--seed", 1)
+SILENT = ("--no-voice", "--no-speak")
+
+
+def enlisted(terminal):
+    screen = terminal(*WAR, *SILENT)
+    screen.shows("Serial Number")
+    screen.enter("1 2 3 4 5 6", then="Nickname")
+    screen.press("Kettle", "Enter")
+    screen.enter("Elias Thorn", then="Tell it here")  # typed ahead of its question
+    return screen
+
+
+def test_hidden_entry_history_completion_and_drawings(terminal, home):
+    screen = enlisted(terminal)
+    screen.press("Up")
+    screen.shows("right now.\n> Kettle")
+    screen.press("C-c", "/draw we", "Tab")
+    screen.shows("> /draw Weather")
+    screen.press("C-c")
+    assert "[1] [2] [3] [4] [5] [6]" in screen.enter("/map", then="The Enemy")
+    screen.press("C-c")
+    assert "Elias" not in screen.shows("exit status 0")
+    assert files_holding(home, "Elias", skip_database=True) == []
+
+
+def test_undoing_a_death_clears_the_name_from_the_screen_and_the_history(terminal):
+    screen = enlisted(terminal)
+    screen.press(*["Enter"] * 3, "6", "Enter", "1 2 3 4 5 6", *["Enter"] * 22)
+    screen.shows("Give the eulogy")
+    screen.enter("Elias held the door.", then="Ana spoke for")
+    screen.press(*["/undo", "Enter"] * 3)
+    screen.enter("/recap", then="fell in Kettle's place")
+    screen.press("Up", "Up")
+    screen.shows("> Seven-Seven")
+    screen.press("C-c", "C-d")
+    assert "Elias" not in screen.shows("exit status 0")
+
+
+def test_without_audio_devices_it_says_so_and_plays_by_keyboard(terminal, monkeypatch, tmp_path):
+    (tmp_path / "alsa.conf").write_text("pcm.default { type pulse }\n")
+    monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "alsa.conf"))
+    monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path}/none")
+    screen = terminal(*WAR)
+    screen.shows("Serial Number")
+    shown = " ".join(screen.enter("1 2 3 4 5 6", then="Nickname").split())
+    assert "Play goes on without sound." in shown
+    assert "Play goes on by keyboard." in shown
