@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from companion.phrases.numbers import leading_numbers, whole_number
 from companion.phrases.words import words_and_signs
 
-# The speech grammar of `{dice}`. The usual dice stand by name, which makes them likelier.
+# The speech grammar of `{dice}`. Rarer rolls are left to free recognition.
 DICE_RULES = {
     "dice": "{dice_term} {dice_extra}",
     "dice_term": "{dice_count} d {dice_sides}",
-    "dice_count": "[a|one|two|three|four|{small_number}]",
-    "dice_sides": "(four|six|eight|ten|twelve|twenty|hundred|one hundred|{small_number})",
+    "dice_count": "[a|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve]",
+    "dice_sides": "(two|three|four|six|eight|ten|twelve|twenty|thirty|hundred|one hundred)",
     "dice_extra": "[plus {number} | minus {small_number} | plus {dice_term}]",
 }
 _OPERATORS = {"+": "+", "plus": "+", "-": "-", "minus": "-"}

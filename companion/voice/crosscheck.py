@@ -24,6 +24,7 @@ _LEAD = 0.5  # how far the best reading must beat the next
 _SOUNDS_ALIKE = 0.5  # the most doubt in a reading that is half a sound from what was heard
 _AMONG_PROSE = 0.6  # the most doubt allowed where the speech may well be a story or table talk
 _NEAR_WAKE_WORD = 0.4  # the share of its sounds that may differ
+_DIE = re.compile(r"(?<![a-z])d(?![a-z])", re.IGNORECASE)
 _DIGITS = {spelled(number): str(number) for number in range(21)}
 
 
@@ -83,6 +84,8 @@ class CrossCheck:
                 votes[meaning] += 1
                 if meaning != own:
                     doubts[meaning] = min(self._doubt(wording, hint), doubts.get(meaning, 99))
+        # A hint invents what it suggests, so its reading counts only beside another.
+        doubts = {m: doubt for m, doubt in doubts.items() if m in (own, self._read(others[0]))}
         if not doubts:
             return Choice(None, False)
         (best, meaning), *rest = sorted(
@@ -111,10 +114,10 @@ class CrossCheck:
         opening = self._opinion.text.removesuffix(heard)
         # Follow the free ear's own capitals, so that only the words are weighed.
         case = str.upper if heard[:1].isupper() or not opening else str.lower
-        doubt = min(
-            self._opinion.doubt(opening + case(form[0]) + form[1:], hint)
-            for form in _written(wording)
-        )
+        forms = [opening + case(form[0]) + form[1:] for form in _written(wording)]
+        doubt = min(self._opinion.doubt(form, hint) for form in forms)
+        if hint and _DIE.search(wording):  # the hint alone must not turn "dice" into "d six"
+            doubt = max(doubt, min(map(self._opinion.doubt, forms)))
         if distance(phones(wording), phones(heard)) <= 0.5:
             return min(doubt, _SOUNDS_ALIKE)
         return doubt

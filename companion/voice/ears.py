@@ -12,7 +12,7 @@ from companion.voice.samples import Samples
 from companion.voice.sphinx_ear import SphinxEar
 from companion.voice.whisper_ear import WhisperEar
 
-_PLAUSIBLE = 0.3  # the share of a wording's sounds that may differ from what was heard
+_PLAUSIBLE = 0.25  # the share of a wording's sounds that may differ from what was heard
 Ear = TypeVar("Ear")
 
 

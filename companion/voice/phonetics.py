@@ -12,10 +12,12 @@ from companion.phrases.words import spoken
 Phones = tuple[str, ...]
 
 # A rough guess for names that are in no dictionary. Longer spellings come first.
-_SPELLINGS = dict(
-    pair.split(":")
-    for pair in ["tch:CH", "igh:AY", "ch:CH", "sh:SH", "th:TH", "ph:F", "ng:NG", "ck:K", "qu:K W", "ee:IY", "ea:IY", "oo:UW", "ou:AW", "ow:OW", "oa:OW", "ai:EY", "ay:EY", "oi:OY", "oy:OY", "au:AO", "er:ER", "ir:ER", "ur:ER", "ar:AA R", "or:AO R", "a:AE", "b:B", "c:K", "d:D", "e:EH", "f:F", "g:G", "h:HH", "i:IH", "j:JH", "k:K", "l:L", "m:M", "n:N", "o:OW", "p:P", "q:K", "r:R", "s:S", "t:T", "u:AH", "v:V", "w:W", "x:K S", "y:IY", "z:Z"]
-)
+_RULES = """
+    tch:CH,igh:AY,ch:CH,sh:SH,th:TH,ph:F,ng:NG,ck:K,qu:K W,ee:IY,ea:IY,oo:UW,ou:AW,ow:OW,oa:OW,
+    ai:EY,ay:EY,oi:OY,oy:OY,au:AO,er:ER,ir:ER,ur:ER,ar:AA R,or:AO R,a:AE,b:B,c:K,d:D,e:EH,f:F,g:G,
+    h:HH,i:IH,j:JH,k:K,l:L,m:M,n:N,o:OW,p:P,q:K,r:R,s:S,t:T,u:AH,v:V,w:W,x:K S,y:IY,z:Z
+"""
+_SPELLINGS = dict(re.findall(r"([a-z]+):([A-Z ]+)", _RULES))
 _FAMILIES = (
     *("AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW", "B D G K P T"),
     *("CH DH F HH JH S SH TH V Z ZH", "M N NG", "L R W Y"),

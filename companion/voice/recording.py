@@ -79,9 +79,9 @@ def _layout(file: BinaryIO) -> _Layout:
 def _decoded(data: bytes, layout: _Layout) -> Samples:
     if layout.encoding == _FLOAT:
         values = np.nan_to_num(np.frombuffer(data, f"<f{layout.width}"))
-        return values.clip(-1, 1).astype(np.float32)
+        return np.asarray(values.clip(-1, 1), np.float32)
     if layout.width == 1:
         return (np.frombuffer(data, np.uint8) / 128 - 1).astype(np.float32)
     widened = np.zeros((len(data) // layout.width, 4), np.uint8)
     widened[:, -layout.width :] = np.frombuffer(data, np.uint8).reshape(-1, layout.width)
-    return (widened.view("<i4")[:, 0] / 2**31).astype(np.float32)
+    return np.asarray(widened.view("<i4")[:, 0] / 2**31, np.float32)

@@ -1,6 +1,6 @@
 """PocketSphinx, whose wheel holds an English model, so that voice works with no download."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pocketsphinx import Decoder
 
@@ -9,6 +9,7 @@ from companion.voice.phonetics import pronounced
 from companion.voice.samples import RATE, Samples, pcm
 
 _PIECE = RATE // 10
+_GRAMMAR_BEAMS = {"beam": 1e-80, "pbeam": 1e-80, "wbeam": 1e-60}
 _ONE_WORD = "#JSGF V1.0; grammar calibration; public <word> = one;"
 
 
@@ -17,6 +18,8 @@ class SphinxEar:
         # Lattice search can leave the grammar, and holds the interpreter lock for long.
         self._decoder = Decoder(loglevel="FATAL", bestpath=False, fwdflat=False)
         self._dictation = self._decoder.current_search()
+        for beam, width in _GRAMMAR_BEAMS.items():  # for the searches added from here on
+            self._decoder.config[beam] = width
         self._decoder.add_jsgf_string("calibration", _ONE_WORD)
         self._grammar: Grammar | None = None
 
@@ -25,9 +28,7 @@ class SphinxEar:
 
     def propose(self, samples: Samples, grammar: Grammar) -> str:
         if grammar != self._grammar:
-            for word in grammar.words:
-                if self._decoder.lookup_word(word) is None:
-                    self._decoder.add_word(word, " ".join(pronounced(word)), update=False)
+            _teach(self._decoder, grammar.words)
             self._decoder.activate_search("calibration")
             self._decoder.add_jsgf_string("grammar", grammar.jsgf())
             self._grammar = grammar
@@ -55,3 +56,9 @@ class SphinxEar:
         self._decoder.end_utt()
         best = self._decoder.hyp()
         return str(best.hypstr) if best else ""
+
+
+def _teach(decoder: Decoder, words: Iterable[str]) -> None:
+    for word in words:
+        if decoder.lookup_word(word) is None:
+            decoder.add_word(word, " ".join(pronounced(word)), update=False)

@@ -1,0 +1,39 @@
+import pytest
+from pocketsphinx import Decoder
+
+from companion.phrases import COMMANDS, DICTATION, Answers, Vocabulary
+from companion.phrases.grammar import grammar
+
+TABLES = ["Weather", "Loot (d6)", "a | b; <c>", "天気"]
+ANSWERS = Answers({"roll for me": ()}, faces=range(1, 11), count=3)
+VOCABULARY = Vocabulary(
+    (*COMMANDS, *DICTATION), ANSWERS, {"table": TABLES, "dice_mode": ["auto", "physical"]}
+)
+GRAMMAR = grammar(VOCABULARY, "companion", str.isascii)
+
+
+@pytest.fixture(scope="module")
+def accepts():
+    return Decoder(lm=None, loglevel="FATAL").parse_jsgf(GRAMMAR.jsgf()).accept
+
+
+def test_the_grammar_holds_every_example_and_answer(accepts):
+    lines = [phrase.example.lower() for phrase in VOCABULARY.phrases]
+    lines += ["companion draw loot d six", "i rolled four ten and seven", "roll for me"]
+    assert [line for line in lines if not accepts(line)] == []
+
+
+def test_the_grammar_holds_no_prose(accepts):
+    assert not any(map(accepts, ["roll into town", "four ten", "draw"]))
+
+
+def test_fragments_cover_every_word_and_all_mean_something():
+    fragments = GRAMMAR.fragments()
+    assert {word for line in fragments for word in line.split()} == GRAMMAR.words
+    requests = {line.removeprefix("companion").strip() for line in fragments} - {""}
+    assert [r for r in requests if not (VOCABULARY.command(r) or VOCABULARY.answer(r))] == []
+
+
+def test_unknown_words_are_left_out():
+    assert "天気" not in GRAMMAR.words
+    assert grammar(VOCABULARY, "companion", lambda word: False).rules == ()
