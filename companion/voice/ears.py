@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 from companion.phrases.grammar import Grammar
+from companion.phrases.words import spoken
 from companion.voice.models import has_library, installed, library_remedy
 from companion.voice.phonetics import distance, phones
 from companion.voice.samples import Samples
@@ -63,8 +64,12 @@ class PlainOpinion:
         return ""
 
     def doubt(self, wording: str, hint: str = "") -> float:
-        sounds = phones(wording)
-        return distance(sounds, phones(self.text)) / (_PLAUSIBLE * max(len(sounds), 1))
+        said, heard = spoken(wording), spoken(self.text)
+        # A shared opening, such as the wake word, is no evidence for what follows it.
+        while said[1:] and said[:1] == heard[:1]:
+            said, heard = said[1:], heard[1:]
+        sounds = phones(" ".join(said))
+        return distance(sounds, phones(" ".join(heard))) / (_PLAUSIBLE * max(len(sounds), 1))
 
     def confirms(self, wording: str) -> bool:
         return distance(phones(wording), phones(self.text)) <= 0.5

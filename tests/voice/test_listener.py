@@ -73,7 +73,7 @@ def test_a_name(play):
 
 def test_a_recording_waits_for_the_session_and_the_speaker(home, models, tmp_path):
     inbox, speaker = queue.Queue(), SimpleNamespace(busy=True)
-    audio = recording(tmp_path / "talk.wav", ["Say that again.", "Skip this."])
+    audio = recording(tmp_path / "talk.wav", ["Say that again.", "What can I say?"])
     with closing(open_listener(home, inbox.put, speaker, audio)) as listener:
         listener.listen(NUMBER)
         with pytest.raises(queue.Empty):
@@ -83,7 +83,7 @@ def test_a_recording_waits_for_the_session_and_the_speaker(home, models, tmp_pat
         with pytest.raises(queue.Empty):
             inbox.get(timeout=2)
         listener.listen(NUMBER)
-        assert inbox.get(timeout=120).meaning == Command("skip")
+        assert inbox.get(timeout=120).meaning == Command("help")
 
 
 LISTEN = """
