@@ -1,0 +1,1 @@
+"""From text to sound: wording, voices and playback. `voice.speaker` puts them together."""

@@ -1,0 +1,86 @@
+"""The child process that holds a speech engine, so that its crashes and hangs are not the game's.
+
+It reads one JSON string a line. It answers each, and its own start, with a four-byte length
+and that many bytes of samples.
+"""
+
+import gc
+import json
+import os
+import shutil
+import sys
+import threading
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from companion.voice.speech.sound import RATE, Samples, decode, resampled, silence, trimmed
+
+_WORDS_A_MINUTE = 175
+
+
+class Engine(Protocol):
+    def render(self, text: str) -> Samples: ...
+
+
+class SystemEngine:
+    """pyttsx3: espeak-ng, SAPI or the Mac's own voice."""
+
+    def __init__(self, scratch: Path) -> None:
+        self._file = scratch / "speech.wav"
+
+    def render(self, text: str) -> Samples:
+        import pyttsx3
+
+        # An engine speaks only once on Windows. On espeak, an old one that is collected late
+        # disconnects its successor.
+        gc.collect()
+        engine = pyttsx3.Engine()
+        finished = threading.Event()
+        engine.connect("finished-utterance", lambda **_: finished.set())
+        engine.setProperty("rate", _WORDS_A_MINUTE)
+        try:
+            engine.save_to_file(text, str(self._file))
+            engine.runAndWait()
+            if sys.platform not in ("win32", "darwin"):
+                finished.wait(30)  # espeak returns before it has written the file
+            return decode(self._file.read_bytes())
+        finally:
+            self._file.unlink(missing_ok=True)  # it holds a player's words
+
+
+class PiperEngine:
+    def __init__(self, voice: Path) -> None:
+        from piper import PiperVoice
+
+        self._voice = PiperVoice.load(voice)
+
+    def render(self, text: str) -> Samples:
+        chunks = [chunk.audio_float_array for chunk in self._voice.synthesize(text)]
+        samples = np.concatenate([silence(0), *chunks])
+        return resampled(samples, self._voice.config.sample_rate, RATE)
+
+
+def _serve(scratch: Path, voice: Path | None) -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # engines print
+
+    def reply(samples: Samples) -> None:
+        replies.write(samples.nbytes.to_bytes(4) + samples.tobytes())
+        replies.flush()
+
+    engine: Engine = PiperEngine(voice) if voice else SystemEngine(scratch)
+    warm_up = engine.render("Ready.")
+    gc.collect()
+    gc.freeze()  # makes each later collection quick
+    reply(warm_up)
+    for line in sys.stdin.buffer:
+        reply(trimmed(engine.render(json.loads(line))))
+
+
+if __name__ == "__main__":
+    try:
+        _serve(Path(sys.argv[1]), Path(sys.argv[2]) if sys.argv[2:] else None)
+    finally:
+        shutil.rmtree(sys.argv[1], ignore_errors=True)  # the parent may have been killed
