@@ -1,11 +1,13 @@
 """Play samples on the default output device, which may stall or vanish at any time."""
 
 import atexit
+import ctypes
 import sys
 import threading
 import time
 from collections import deque
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -89,14 +91,15 @@ class Player:
     def _open(self, opened: Future[Any]) -> None:
         try:
             import sounddevice
-        except OSError:
+        except Exception:  # OSError, or its own PortAudioError, which cannot be imported
             opened.set_exception(
                 CompanionError(
-                    "Nothing can be played: PortAudio is missing. "
+                    "Nothing can be played: PortAudio is missing or will not start. "
                     "Install it (on Debian or Ubuntu: sudo apt-get install libportaudio2)."
                 )
             )
             return
+        _quieten_alsa()
         try:
             device = sounddevice.query_devices(kind="output")
             self.name = str(device["name"])
@@ -139,3 +142,10 @@ def _skip_portaudio_shutdown() -> None:
     """PortAudio's shutdown would wait for ever on a stream that is stuck."""
     if sounddevice := sys.modules.get("sounddevice"):
         atexit.unregister(sounddevice._exit_handler)
+
+
+def _quieten_alsa() -> None:
+    """ALSA prints each underrun over the game. Give it a harmless C function to call instead."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            ctypes.CDLL("libasound.so.2").snd_lib_error_set_handler(ctypes.CDLL(None).getpid)

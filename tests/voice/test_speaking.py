@@ -1,0 +1,164 @@
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from companion.voice.speech.sound import RATE, decode
+from companion.voice.speech.wording import LONGEST_PIECE, pieces
+
+
+@pytest.mark.parametrize(
+    ("written", "spoken"),
+    [
+        ("Choose 1-5.", ["Choose 1 to 5."]),
+        ("2d6+1, then 1d20-1", ["2 D 6 plus 1, then 1 D 20 minus 1"]),
+        ("A 69% chance.", ["A 69 percent chance."]),
+        ("Serial Number 407123.", ["Serial Number 4, 0, 7, 1, 2, 3."]),
+        ("**Serial Number** 4 10 7 1 2 3", ["Serial Number 4, 10, 7, 1, 2, 3"]),
+        ("# Sgt. Kettle fell. _Who_ saw?", ["Sgt. Kettle fell.", "Who saw?"]),
+        ("\x1b[31m[[h@loU]] [map](map.svg)\x00", ["h@loU map"]),
+        ("───\n...", []),
+    ],
+)
+def test_text_is_worded_as_a_person_would_say_it(written, spoken):
+    assert pieces(written) == spoken
+
+
+@given(st.text() | st.text("[]<>\x01\x1b d6-+. ", max_size=400))
+def test_no_text_becomes_engine_markup(text):
+    for piece in pieces(text):
+        assert piece.isprintable()
+        assert not set(piece) & set("[]<>")
+        assert len(piece) <= LONGEST_PIECE
+
+
+@pytest.mark.audio
+@pytest.mark.parametrize("voice", ["system", "piper"])
+def test_say_to_a_file_is_understood_and_leaves_no_words(companion, models, tmp_path, voice):
+    from faster_whisper import WhisperModel
+
+    temp, wav = tmp_path / "temp", tmp_path / "said.wav"
+    temp.mkdir()
+    chosen = {"COMPANION_MODELS": str(models)} if voice == "piper" else {}
+    text = "Good morning. You have a 69% chance."
+    result = companion("say", text, "--to", wav, TMPDIR=str(temp), **chosen)
+    assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+    assert not list(temp.glob("companion-*"))
+    segments, _ = WhisperModel(str(models / "whisper")).transcribe(str(wav), language="en")
+    assert "69" in "".join(segment.text for segment in segments)
+
+
+@pytest.mark.audio
+def test_a_damaged_piper_voice_falls_back(companion, models, home, tmp_path):
+    folder = home / "models" / "piper"
+    folder.mkdir(parents=True)
+    (folder / "bad.onnx").write_text("bad")
+    (folder / "bad.onnx.json").write_text("{}")
+    result = companion("say", "Hold the line.", "--to", tmp_path / "said.wav")
+    assert result.returncode == 0
+    assert "Using the system's voice" in result.stderr
+
+
+@pytest.mark.skipif(not shutil.which("sox"), reason="needs sox")
+def test_aiff_decodes_as_wav_does(tmp_path):
+    for name in ("a.wav", "a.aiff"):
+        make = ["sox", "-D", "-n", "-r", "16000", "-b", "16", name, "synth", "1", "sine", "440"]
+        subprocess.run(make, cwd=tmp_path, check=True)
+    wav, aiff = (decode((tmp_path / name).read_bytes()) for name in ("a.wav", "a.aiff"))
+    assert len(wav) == RATE
+    assert np.array_equal(wav, aiff)
+
+
+def with_speaker(audio, steps):
+    """Run the steps in a process that has the virtual devices, and give the notices."""
+    program = f"""
+import queue, subprocess, time
+from pathlib import Path
+from companion.ports import Tone
+from companion.voice.speaker import open_speaker
+speaker = open_speaker(Path("no-models"), lambda notice: print(notice.text))
+{textwrap.dedent(steps)}
+speaker.close()
+"""
+    command = [sys.executable, "-c", program]
+    result = subprocess.run(
+        command, env=os.environ | audio, capture_output=True, text=True, timeout=120
+    )
+    assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout.splitlines()
+
+
+@pytest.mark.audio
+def test_say_sounds_at_the_speaker(companion, virtual_audio):
+    audio = virtual_audio()
+    with audio.record() as recording:
+        result = companion("say", "Seven and one. The line holds.", **audio)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert recording.seconds_of_sound > 1
+
+
+@pytest.mark.audio
+def test_stop_drops_speech_and_tones_are_not_busy(virtual_audio):
+    audio = virtual_audio()
+    steps = """
+        speaker.say(["The line holds through the night."] * 100)
+        assert speaker.busy
+        speaker.stop()
+        for tone in Tone:
+            speaker.tone(tone)
+        assert not speaker.busy
+        speaker.wait()
+    """
+    with audio.record() as recording:
+        assert with_speaker(audio, steps) == []
+    assert 0.2 < recording.seconds_of_sound < 2
+
+
+@pytest.mark.audio
+def test_a_dead_voice_is_started_again(virtual_audio):
+    audio = virtual_audio()
+    steps = """
+        speaker._renderer._child.kill()
+        speaker.say(["The line holds."])
+        speaker.wait()
+    """
+    with audio.record() as recording:
+        assert with_speaker(audio, steps) == ["The voice stopped working and was started again."]
+    assert recording.seconds_of_sound > 0.4
+
+
+@pytest.mark.audio
+def test_a_stalled_device_is_announced_and_opened_again(virtual_audio):
+    steps = """
+        subprocess.run(["pactl", "suspend-sink", "speaker", "1"], check=True)
+        speaker.say(["The line holds through the night."] * 3)
+        speaker.wait()
+        subprocess.run(["pactl", "suspend-sink", "speaker", "0"], check=True)
+        speaker.say(["Back."])
+        speaker.wait()
+        assert speaker._player.spoke_at
+    """
+    notices = with_speaker(virtual_audio(), steps)
+    assert notices == ["The speaker has stopped. Check that it is connected."]
+
+
+@pytest.mark.audio
+def test_doctor_tries_the_devices_and_names_remedies(companion, virtual_audio):
+    result = companion("doctor", **virtual_audio())
+    assert result.returncode == 0
+    for expected in ("ok  Microphone", "ok  Speaker", "ok  Voice", "`companion setup vosk`"):
+        assert expected in result.stdout
+
+
+def test_doctor_fails_when_nothing_can_be_saved(companion, home):
+    home.mkdir()
+    (home / "journals").write_text("a file in the way")
+    result = companion("doctor")
+    assert result.returncode == 1
+    assert "COMPANION_HOME" in result.stderr
