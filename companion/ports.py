@@ -53,6 +53,8 @@ class Notice:
 class Ended:
     """The keyboard, the pipe or the recording has no more to give."""
 
+    at_once: bool = False  # without finishing what is being said
+
 
 Input = Typed | Heard | Notice | Ended
 Deliver = Callable[[Input], None]
@@ -71,7 +73,8 @@ class Speaker(Protocol):
     def busy(self) -> bool:
         """Whether anything is queued or sounding."""
 
-    def say(self, lines: Sequence[str]) -> None: ...
+    def say(self, lines: Sequence[str], beat: float = 0) -> None:
+        """`beat` is seconds of silence to add between the lines."""
 
     def tone(self, tone: Tone) -> None: ...
 

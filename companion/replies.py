@@ -35,6 +35,7 @@ class Reply:
     heard: str | None = None
     asks: bool = True  # false in the middle of a story, when the question is not put again
     hint: str = ""  # how to answer by voice
+    beat: float = 0  # seconds of silence between spoken passages
     tone: Tone | None = None
     last: bool = False
 

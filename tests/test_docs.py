@@ -43,7 +43,9 @@ def command_rows(group, prefix=""):
 
 
 GENERATED = {
-    "commands of play": lambda: phrases(table.COMMANDS),
+    "commands of play": lambda: phrases(table.PLAY),
+    "story tools": lambda: phrases(table.STORY_TOOLS),
+    "safety": lambda: phrases(table.SAFETY),
     "dictation": lambda: phrases((table.START_STORY, *table.DICTATION)),
     "command line": lambda: markdown_table(
         ("Command", "Options", "Does"), command_rows(get_command(app))

@@ -39,6 +39,22 @@ def test_undoing_a_death_clears_the_name_from_the_screen_and_the_history(termina
     assert "Elias" not in screen.shows("exit status 0")
 
 
+def test_safety_tools_take_one_key(terminal, home):
+    screen = terminal("play", "free", *SILENT)
+    screen.enter("The gallows creak.", then="> The gallows creak.\n")
+    screen.press("F2")
+    assert "gallows" not in screen.shows("That is struck.")
+    screen.press("half typed", "F4")
+    screen.shows("Veiled.")
+    screen.shows("> half typed")
+    screen.press("C-c", "F5")
+    screen.shows("Erase that for good?")
+    screen.enter("yes", then="It is erased")
+    screen.press("F3")
+    screen.shows("Paused.")
+    assert files_holding(home, "gallows") == []
+
+
 def test_without_audio_devices_it_says_so_and_plays_by_keyboard(terminal, monkeypatch, tmp_path):
     (tmp_path / "alsa.conf").write_text("pcm.default { type pulse }\n")
     monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "alsa.conf"))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from companion.errors import BadInput, CompanionError
 from companion.home import Home
-from companion.ports import Listener, Speaker
+from companion.ports import Ended, Listener, Speaker
 from companion.replies import Inbox, Keyboard, Screen
 from companion.session.loop import Ports
 
@@ -25,7 +25,7 @@ def open_ports(
     plain = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
     plain = plain or as_json or not sys.stdout.isatty()
     inbox, screen = Inbox(), _screen(as_json, plain)
-    _stop_cleanly_on_signals()
+    _stop_cleanly_on_signals(inbox)
     with ExitStack() as opened:
         speaker = listener = None
         if by_default if speak is None else speak:
@@ -84,8 +84,13 @@ def _listener(
         return None
 
 
-def _stop_cleanly_on_signals() -> None:
-    """A closed terminal, or a shutdown, ends play as Ctrl-C does."""
-    for name in ("SIGTERM", "SIGHUP"):
+def _stop_cleanly_on_signals(inbox: Inbox) -> None:
+    """Ctrl-C, a closed terminal or a shutdown ends play between two steps. A second one insists."""
+
+    def stop(number: int, _: object) -> None:
+        signal.signal(number, signal.default_int_handler)
+        inbox.put(Ended(at_once=True))
+
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
-            signal.signal(getattr(signal, name), signal.default_int_handler)
+            signal.signal(getattr(signal, name), stop)

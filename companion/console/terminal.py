@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
@@ -18,6 +19,7 @@ from companion.replies import Inbox, Reply
 from companion.text import printable
 
 _METER_CELLS = 10
+_ONE_KEY = {"f2": "/x card", "c-x": "/x card", "f3": "/pause", "f4": "/veil", "f5": "/forget"}
 
 
 @contextmanager
@@ -69,6 +71,7 @@ class TerminalKeyboard:
 
     def set_history(self, lines: Sequence[str]) -> None:
         self._history = InMemoryHistory([printable(line) for line in lines])
+        self._unfinished = Document()
 
     def read(self, reply: Reply, completions: Callable[[], Sequence[str]]) -> Input:
         if self._inbox:
@@ -119,11 +122,18 @@ class TerminalKeyboard:
             else:
                 event.app.exit(result="/quit")
 
+        for key, line in _ONE_KEY.items():
+            keys.add(key, eager=True)(partial(self._give, line))
+
         @keys.add("escape", "enter")
         def new_line(event: KeyPressEvent) -> None:
             event.current_buffer.insert_text("\n")
 
         return keys
+
+    def _give(self, line: str, _: KeyPressEvent) -> None:
+        """Through the inbox, so that a half-typed line is still there afterwards."""
+        self._inbox.put(Typed(line))
 
     def _hush(self, _: object) -> None:
         if self._speaker:

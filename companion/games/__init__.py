@@ -3,11 +3,11 @@
 from typing import Any
 
 from companion.errors import BadInput
-from companion.games import true_believer
+from companion.games import break_game, free, true_believer
 from companion.games.protocol import Game
 from companion.text import folded, listed
 
-GAMES: tuple[Game[Any], ...] = (true_believer.GAME,)
+GAMES: tuple[Game[Any], ...] = (true_believer.GAME, break_game.GAME, free.GAME)
 
 
 def find_game(name: str) -> Game[Any]:

@@ -7,8 +7,9 @@ from typing import Any, Literal
 Kind = Literal[
     "heading",  # a turn or a scene begins
     "event",  # a fact of play
-    "roll",
-    "draw",  # a table's result
+    "narration",  # the game's own prose
+    "roll",  # dice, cards and counters
+    "draw",  # from a table, a deck or the oracle
     "arrival",  # a person enters the story; data: serial
     "death",  # data: serial, true_name, comrade_of
     "mark",  # the front moves; data: turn, sector, front, advance, symbol
@@ -18,6 +19,7 @@ Kind = Literal[
 ]
 
 TOLD: tuple[Kind, ...] = ("story", "note", "eulogy")  # the players' own words
+PASSAGES: tuple[Kind, ...] = (*TOLD, "narration", "draw")  # what may be struck or erased
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,7 @@ class Prompt:
     dice: str | None = None  # such as "6d10"
     entry: Entry | None = None  # how a story is filed; the session adds its text
     still_secret: bool = False  # the answer must not be said where others can hear
+    takes_commands: bool = False  # a line that is, whole, a command needs no slash or wake word
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,10 @@ class Game(Generic[State]):
     moves: tuple[Move[State], ...] = ()
     house_rules: tuple[str, ...] = ()
     seats: int = 12
+    asks_for_players: bool = False  # or else starts solo, when the command line names none
+    offers_veil: bool = False  # it opens with a choice of full or veiled text
+    beat: float = 0  # seconds of silence between one spoken passage and the next
     has_map: bool = False
+    roll_of_the_dead: str = "The roll of the fallen"
     # Story topics that the chronicle gathers again under a heading of their own.
     collections: Mapping[str, str] = field(default_factory=dict)

@@ -45,7 +45,7 @@ def without_player(players: tuple[str, ...], name: str) -> tuple[str, ...]:
 
 
 def join_move(run: Callable[[State, str], Outcome[State]]) -> Move[State]:
-    templates = ("add [a] player [called] {text}", "new player {text}")
+    templates = ("add [a] player [called] {name}", "new player {name}")
     return Move("join", templates, "Seat another player.", run, "NAME", "add player Cy")
 
 

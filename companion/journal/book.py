@@ -13,7 +13,7 @@ from companion.store import Campaign, Stored
 
 @dataclass(frozen=True)
 class Fallen:
-    death: Stored
+    death: Stored  # or their first eulogy
     stories: Sequence[Stored]
     eulogies: Sequence[Stored]
 
@@ -48,5 +48,9 @@ class Book:
         for entry in self.entries:
             if entry.kind in TOLD:
                 told[entry.person, entry.kind == "eulogy"].append(entry)
-        deaths = (entry for entry in self.entries if entry.kind == "death")
-        return [Fallen(each, told[each.person, False], told[each.person, True]) for each in deaths]
+        # Someone with a eulogy has died, whether or not a game's rules said so.
+        first: dict[str | None, Stored] = {}
+        for entry in self.entries:
+            if entry.kind in ("death", "eulogy"):
+                first.setdefault(entry.person, entry)
+        return [Fallen(each, told[key, False], told[key, True]) for key, each in first.items()]

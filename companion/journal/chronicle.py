@@ -25,11 +25,12 @@ def _parts(book: Book, map_file: str) -> Iterator[str]:
         yield f"## {heading}"
         yield from map(_attributed, entries)
     if fallen := book.fallen:
-        yield "## The roll of the fallen"
+        yield f"## {book.game.roll_of_the_dead}"
         for each in fallen:
             yield from _memorial(each)
-    yield "## Credits"
-    yield escaped(book.game.credit)
+    if book.game.credit:
+        yield "## Credits"
+        yield escaped(book.game.credit)
 
 
 def _passage(entry: Stored) -> str:
@@ -37,7 +38,7 @@ def _passage(entry: Stored) -> str:
         return f"## {inline(entry.text)}"
     if entry.kind == "eulogy":
         return _attributed(entry)
-    return escaped(entry.text) if entry.kind in TOLD else f"*{inline(entry.text)}*"
+    return escaped(entry.text) if entry.kind in (*TOLD, "narration") else f"*{inline(entry.text)}*"
 
 
 def _attributed(entry: Stored) -> str:
@@ -48,5 +49,6 @@ def _attributed(entry: Stored) -> str:
 def _memorial(fallen: Fallen) -> Iterator[str]:
     yield f"### {inline(fallen.name)}"
     serial = fallen.death.data.get("serial")
-    yield (f"~~{serial}~~ " if serial else "") + f"*{inline(fallen.death.text)}*"
+    if fallen.death.kind == "death":
+        yield (f"~~{serial}~~ " if serial else "") + f"*{inline(fallen.death.text)}*"
     yield from map(_attributed, fallen.eulogies or fallen.stories)

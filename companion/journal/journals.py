@@ -56,7 +56,8 @@ def _block(entry: Stored) -> str:
         body = f"## {inline(entry.text)}"
     elif entry.kind in TOLD:
         teller = f", told by {inline(entry.speaker)}" if entry.speaker else ""
-        body = f"**{inline(entry.topic)}**{teller}\n\n{escaped(entry.text)}"
+        caption = f"**{inline(entry.topic)}**{teller}\n\n" if entry.topic else ""
+        body = caption + escaped(entry.text)
     else:
         body = f"*{inline(entry.text)}*"
     return f"<!-- entry {entry.id} -->\n{body}\n\n"

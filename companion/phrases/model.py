@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 class Phrase:
     """One command, with its wordings as hassil templates.
 
-    A template's slot is `{dice}`, `{number}`, `{text}` (any words, kept as given) or one of the
-    vocabulary's lists, such as `{table}` or `{player}`.
+    A template's slot is `{dice}`, `{number}`, `{text}` (any words, kept as given), `{name}` (up to
+    three), `{Name}` (the same, with a capital) or one of the vocabulary's lists, such as `{table}`.
     """
 
     name: str  # the typed form, which is always a wording too

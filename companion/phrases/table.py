@@ -2,7 +2,7 @@
 
 from companion.phrases.model import Phrase
 
-COMMANDS = (
+PLAY = (
     Phrase("roll", ("roll {dice}",), "Roll dice.", "DICE", "roll two d six plus one"),
     Phrase(
         "draw",
@@ -14,7 +14,7 @@ COMMANDS = (
     Phrase("tables", ("(list|show) [the] tables",), "Name the tables.", example="list the tables"),
     Phrase(
         "note",
-        ("(make|take) a note [{text}]",),
+        ("note", "(make|take) a note [{text}]"),
         "Add a note to the journal.",
         "TEXT",
         "make a note",
@@ -56,18 +56,10 @@ COMMANDS = (
         example="where were we",
     ),
     Phrase(
-        "pause",
-        ("pause the game", "off the record"),
-        "Store nothing until you resume.",
-        example="off the record",
-        unprompted=True,
-    ),
-    Phrase(
         "resume",
         ("resume (play|the game)", "[back] on the record"),
         "Go on after a pause.",
         example="back on the record",
-        unprompted=True,
     ),
     Phrase(
         "dice",
@@ -95,6 +87,159 @@ COMMANDS = (
         example="save and quit",
     ),
 )
+
+STORY_TOOLS = (
+    Phrase(
+        "ask",
+        (
+            "ask [the oracle]",
+            "(ask|ask the oracle|oracle) {likelihood} [{text}]",
+            "ask the oracle {text}",
+        ),
+        "Ask the oracle for a yes or no: very unlikely, unlikely, even, likely or very likely.",
+        "[ODDS] [QUESTION]",
+        "ask the oracle, likely",
+    ),
+    Phrase(
+        "idea",
+        ("give (me|us) (an|another) idea",),
+        "Offer a spark. It is not recorded.",
+        example="give me an idea",
+    ),
+    Phrase(
+        "prompt",
+        ("[(give me|give us|draw) (a|another)] prompt [[from] [the] {table}]",),
+        "Deal a prompt, with no repeats. Any table is a deck.",
+        "[DECK]",
+        "give me a prompt",
+    ),
+    Phrase(
+        "card",
+        ("card", "(draw|deal) [a|another] card", "(draw|deal) {number} (card|cards)"),
+        "Draw playing cards.",
+        "[COUNT]",
+        "draw a card",
+    ),
+    Phrase(
+        "shuffle",
+        ("shuffle [the (deck|cards)] [{jokers}]",),
+        "Gather the playing cards.",
+        "[with jokers]",
+        "shuffle the deck",
+    ),
+    Phrase(
+        "add",
+        ("add {number} to ({counter}|{name})",),
+        "Raise a counter, or start one.",
+        "N to NAME",
+        "add one to supplies",
+    ),
+    Phrase(
+        "take",
+        ("(take|subtract|remove) {number} from ({counter}|{name})",),
+        "Lower a counter.",
+        "N from NAME",
+        "take two from supplies",
+    ),
+    Phrase(
+        "set",
+        ("set ({counter}|{name}) to {number}",),
+        "Set a counter.",
+        "NAME to N",
+        "set supplies to five",
+    ),
+    Phrase(
+        "clock",
+        (
+            "clock {name} {number}",
+            "(new|start a|make a) clock [called] {name} with {number} segments",
+        ),
+        "Start a clock: a counter that fills.",
+        "NAME SIZE",
+        "start a clock called winter with six segments",
+    ),
+    Phrase(
+        "tick",
+        ("(tick|advance) ({counter}|{name})", "(tick|advance) the {counter} clock"),
+        "Fill one segment of a clock.",
+        "NAME",
+        "advance the winter clock",
+    ),
+    Phrase(
+        "counters",
+        ("(show|list) [the] (counters|clocks)",),
+        "Read out the counters and clocks.",
+        example="show the counters",
+    ),
+    Phrase(
+        "scene",
+        ("scene", "(new|next|start a new) scene [[called] {text}]"),
+        "Start a scene.",
+        "[TITLE]",
+        "new scene, the harbour",
+    ),
+    Phrase(
+        "remember",
+        ("remember {Name}", "new (person|character) [called] {name}"),
+        "Tell of someone to remember.",
+        "NAME[, TEXT]",
+        "remember Mara",
+    ),
+    Phrase(
+        "who is",
+        ("(who is|who's|who was) {name}",),
+        "Read back what was told of someone.",
+        "NAME",
+        "who is Mara?",
+    ),
+    Phrase(
+        "eulogy for",
+        ("[a|give a] eulogy for {name}",),
+        "Record a eulogy.",
+        "NAME",
+        "eulogy for Mara",
+    ),
+)
+
+SAFETY = (
+    Phrase(
+        "x card",
+        ("ex card",),
+        "Strike the last passage, and move on.",
+        example="x card",
+        unprompted=True,
+    ),
+    Phrase(
+        "pause",
+        ("pause the game", "off the record"),
+        "Store nothing until you resume.",
+        example="off the record",
+        unprompted=True,
+    ),
+    Phrase(
+        "veil",
+        ("veil (that|this)", "use [the] veiled text"),
+        "Switch to veiled text.",
+        example="veil",
+        unprompted=True,
+    ),
+    Phrase(
+        "unveil",
+        ("use [the] full text", "lift the veil"),
+        "Switch back to the full text.",
+        example="lift the veil",
+    ),
+    Phrase(
+        "forget",
+        ("forget [that]", "forget (that|the last) entry"),
+        "Erase the last story for good, or the passage with that number or those words.",
+        "[NUMBER|WORDS]",
+        "forget that entry",
+        unprompted=True,
+    ),
+)
+
+COMMANDS = (*PLAY, *STORY_TOOLS, *SAFETY)
 
 START_STORY = Phrase(
     "start story",

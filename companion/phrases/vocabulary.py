@@ -18,6 +18,12 @@ from companion.text import folded
 
 _DIE = re.compile(r"d\s*[\d%f(]", re.IGNORECASE)
 
+_NEVER_IN_A_NAME = {
+    *("i", "you", "he", "she", "it", "we", "they", "me", "him", "her", "us", "them", "your"),
+    *("this", "that", "there", "here", "next", "left", "to", "with", "for", "in", "on", "at"),
+    *("when", "what", "how", "why", "who", "and", "not"),
+}
+
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -29,7 +35,7 @@ class Vocabulary:
         """The command that the whole line is. Prose that only starts like one is none."""
         said = located_words(line)
         found = [
-            (Slot("text") in wording, Command(phrase.name, arguments))
+            (Slot("text") in wording or Slot("name") in wording, Command(phrase.name, arguments))
             for phrase in self.phrases
             for wording in wordings(phrase)
             if (arguments := match(wording, line, said, self._fill)) is not None
@@ -39,7 +45,8 @@ class Vocabulary:
 
     def typed(self, line: str) -> Command | None:
         """As `command`, but a name may be followed by anything, for the command to judge."""
-        if command := self.command(line):
+        command = self.command(line)
+        if command and (command.arguments or words(line.split()[-1])):  # "note :)" has a text
             return command
         for phrase in sorted(self.phrases, key=lambda phrase: -len(phrase.name)):
             name = r"\s+".join(map(re.escape, phrase.name.split()))
@@ -47,7 +54,7 @@ class Vocabulary:
             if start and phrase.argument:
                 rest = after_word(line[start.end() :])
                 return Command(phrase.name, (rest,) if rest else ())
-        return None
+        return command
 
     def answer(self, line: str) -> Answer | None:
         text = read_answer(self.answers, line)
@@ -72,6 +79,8 @@ class Vocabulary:
             return None
         if slot.name == "text":
             return text
+        if slot.name == "name" or (slot.name == "Name" and text[0].isupper()):
+            return _name(text)
         if slot.name == "dice":
             return _dice(text)
         if slot.name == "number":
@@ -83,6 +92,13 @@ class Vocabulary:
 @lru_cache(maxsize=32)
 def _names(names: tuple[str, ...]) -> Names:
     return Names((name, name) for name in names)
+
+
+def _name(text: str) -> str | None:
+    """A few words that could name someone or something. "Who is there?" is prose."""
+    name, said = text.rstrip(".?!… "), words(text)
+    fits = 0 < len(said) <= 3 and not _NEVER_IN_A_NAME.intersection(said)
+    return name if fits and not re.search(r"[,;:?!]", name) else None
 
 
 def _dice(text: str) -> str | None:

@@ -47,7 +47,8 @@ class OpenCampaign:
             step.label = step.label or "the question"
         else:
             step.answer_game(whole)
-            step.label = _label(prompt, whole)
+            changes = whole or step.position.state != self.position.state
+            step.label = _label(prompt, whole) if changes else ""
             step.input = None if prompt.kind in ("story", "secret") else text
         if prompt.entry and text:
             step.entries.insert(0, (replace(prompt.entry, text=text), question))
@@ -101,23 +102,23 @@ class OpenCampaign:
                 TOOLS[command.name](step, command)
         except Ask as asked:
             waiting = Step(self.setting, position)
-            number = aside.question if aside else position.questions + 1
-            opened = Aside(command.name, command.arguments, asked.prompt, number, tuple(answers))
-            waiting.update(
-                asides=(*position.asides, opened), questions=max(number, position.questions)
-            )
-            waiting.label, waiting.draft_of = "the question", number
+            waiting.parts = step.parts
+            again = Command(command.name, step.arguments or command.arguments)
+            waiting.suspend(again, asked.prompt, aside.question if aside else None, answers)
             return waiting
         return step
 
     def _store(self, step: Step) -> list[Part]:
         if not step.label:
+            self.position = step.position  # so that the next idea, say, is another one
             return self.told(step.parts)
         was_finished = self.new_step().game_prompt.kind == "finished"
         step.roll_for_the_game()
         self.log.commit(step.to_store())
         self.position = step.position
         self._update_journals()
+        if Wipe() in step.parts:
+            refresh_exports(self.log)
         if step.game_prompt.kind == "finished" and not was_finished:
             step.say("The chronicle is written.", Unspoken(str(export(self.log))))
         return self.told(step.parts)

@@ -17,11 +17,13 @@ from companion.session.campaign import OpenCampaign
 from companion.session.position import Position
 from companion.session.script import Script
 from companion.session.step import Setting, Step
+from companion.session.tools.safety import CHOOSE_TEXT, TEXT_QUESTION
 from companion.store import Campaign, Store
 from companion.tables import Library
 from companion.text import folded, listed
 
 AskPlayers = Callable[[Prompt], str]
+_SOLO = "Player"
 _EVERYONE = "that is everyone"
 
 
@@ -82,7 +84,7 @@ class Lobby:
             )
         log = self._store.open(saved.name)
         log.claim()
-        campaign = OpenCampaign(self._setting(game, saved.seed), log)
+        campaign = OpenCampaign(self._setting(game, saved.seed, saved.veiled), log)
         campaign.tidy()
         parts: list[Part] = [f"Welcome back to {saved.name}.", *campaign.run(Command("recap"))]
         position, players = campaign.position, campaign.new_step().players
@@ -103,16 +105,20 @@ class Lobby:
         dice = request.dice
         if request.players is not None:
             players = _seated((), request.players, game.seats)
+        elif request.game and not game.asks_for_players:
+            players = (_SOLO,)
         else:
-            players = _ask_players(ask, game.seats)
+            players = _ask_players(ask, game.seats) if game.seats > 1 else (_SOLO,)
             dice = dice or _ask_dice(ask)
         seed = secrets.token_hex(8) if request.seed is None else str(request.seed)
         step = Step(self._setting(game, seed), Position(None, dice == "physical", rules))
         step.play(game.start(players, rules))
         if request.pace:
             step.play(_pace_move(game).run(step.position.state, request.pace))
+        if game.offers_veil:
+            step.suspend(CHOOSE_TEXT, TEXT_QUESTION, None, ())
         step.roll_for_the_game()
-        step.label = "the start"
+        step.label, step.draft_of = "the start", None
         name = clean_name(request.campaign) if request.campaign else self._unused_name(game)
         log = self._store.create(name, game.name, seed, step.to_store())
         log.claim()
@@ -120,8 +126,8 @@ class Lobby:
         campaign.tidy()
         return campaign, campaign.told(step.parts)
 
-    def _setting(self, game: Game[Any], seed: str) -> Setting:
-        return Setting(game, seed, Script(game.script, seed), self._library)
+    def _setting(self, game: Game[Any], seed: str, veiled: bool = False) -> Setting:
+        return Setting(game, seed, Script(game.script, seed, bool(veiled)), self._library)
 
     def _unused_name(self, game: Game[Any]) -> str:
         today = date.today()
@@ -139,7 +145,7 @@ def _choose_game(ask: AskPlayers) -> Game[Any]:
 
 
 def _ask_players(ask: AskPlayers, seats: int) -> tuple[str, ...]:
-    first = Prompt("player", "name", "Who is playing? Give the first name.", default="Player")
+    first = Prompt("player", "name", "Who is playing? Give the first name.", default=_SOLO)
     players = _seated((), ask(first), seats)
     done = {_EVERYONE: ("that's everyone", "that's all", "no one else", "nobody", "no", "just me")}
     while len(players) < seats:

@@ -50,14 +50,18 @@ def _converse(welcome: Welcome, ports: Ports) -> None:
 def _tell(reply: Reply, ports: Ports) -> None:
     ports.screen.show(reply)
     if ports.speaker:
+        if reply.wipe:
+            ports.speaker.stop()
         if reply.tone and ports.listener:
             ports.speaker.tone(reply.tone)
-        ports.speaker.say(reply.speech)
+        ports.speaker.say(reply.speech, reply.beat)
 
 
 def _next_line(reply: Reply, talk: Welcome | Session, ports: Ports) -> Typed | Heard | None:
     while True:
         line = ports.keyboard.read(reply, lambda: completions(talk.vocabulary()))
+        if line == Ended(at_once=True) and ports.speaker:
+            ports.speaker.stop()
         if not isinstance(line, Notice):
             return None if isinstance(line, Ended) else line
         ports.screen.notice(line.text)

@@ -21,6 +21,13 @@ class Aside:
 
 
 @dataclass(frozen=True)
+class Counter:
+    name: str
+    value: int = 0
+    size: int | None = None  # a clock's segments
+
+
+@dataclass(frozen=True)
 class Position:
     state: Any  # the game's
     physical_dice: bool = False
@@ -30,6 +37,12 @@ class Position:
     asides: tuple[Aside, ...] = ()
     draws: Mapping[str, int] = field(default_factory=dict)  # taken from each stream of the seed
     cues: Mapping[str, int] = field(default_factory=dict)  # how often each has been told
+    counters: tuple[Counter, ...] = ()
+    scenes: int = 0
+    people: tuple[str, ...] = ()
+    deck: str = ""  # the last deck of prompts used
+    jokers: bool = False
+    dealt: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # from each deck
 
     @property
     def question(self) -> int:

@@ -1,7 +1,8 @@
 """Turns a game's cues into words.
 
 A cue's wordings are taken in turn. A heading that ends ": first" is used the first time only,
-which is how a rule is explained once. `{Slot}` is `{slot}` with a capital.
+which is how a rule is explained once; one that ends ": veiled" is used under the veil. `{Slot}` is
+`{slot}` with a capital.
 """
 
 import zlib
@@ -20,7 +21,8 @@ def _wordings(script: Path) -> dict[str, list[str]]:
 
 
 class Script:
-    def __init__(self, path: Path, seed: str) -> None:
+    def __init__(self, path: Path, seed: str, veiled: bool = False) -> None:
+        self.veiled = veiled
         self._wordings = _wordings(path)
         self._seed = seed
 
@@ -38,7 +40,7 @@ class Script:
         return wording.format_map(slots)
 
     def _choose(self, key: str, times: int) -> str:
-        first = self._wordings.get(f"{key}: first")
-        wordings = first if first and not times else self._wordings[key]
+        headings = [f"{key}: veiled"] * self.veiled + [f"{key}: first"] * (times == 0) + [key]
+        wordings = next(filter(None, map(self._wordings.get, headings)))
         start = zlib.crc32(f"{self._seed} {key}".encode())
         return wordings[(start + times) % len(wordings)]

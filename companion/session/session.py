@@ -10,6 +10,7 @@ from companion.ports import Dictated, Heard, Listening, Tone, Typed
 from companion.replies import Part, Reply, Unspoken
 from companion.session.campaign import OpenCampaign
 from companion.session.help import help_for
+from companion.session.step import MaybeProse
 from companion.session.vocabulary import (
     FIXED_LISTS,
     FREE_TEXT,
@@ -21,7 +22,7 @@ from companion.session.vocabulary import (
 
 WAKE_WORD = "companion"
 _HINTED_STORIES = 2
-_WHILE_PAUSED = ("resume", "pause", "help", "repeat", "status", "quit")
+_WHILE_PAUSED = ("resume", "pause", "x card", "veil", "help", "repeat", "status", "quit")
 
 
 class Session:
@@ -69,28 +70,47 @@ class Session:
     def _mid_story(self) -> bool:
         return self._dictating and bool(self.campaign.story_so_far())
 
+    @property
+    def _needs_wake(self) -> bool:
+        return self._at_table or (self._mid_story and not self.prompt.takes_commands)
+
     def vocabulary(self) -> Vocabulary:
         step = self.campaign.new_step()
         phrases = (*COMMANDS, *game_phrases([step.setting.game]))
         if step.prompt.kind == "story":
             phrases += (START_STORY, *DICTATION)
-        lists = {**FIXED_LISTS, "table": step.setting.library.names(), "player": step.players}
+        lists = {
+            **FIXED_LISTS,
+            "table": step.setting.library.names(),
+            "player": step.players,
+            "counter": [counter.name for counter in step.position.counters],
+        }
         return Vocabulary(phrases, answers_to(step.prompt), lists)
 
     def listening(self) -> Listening:
         step, vocabulary = self.campaign.new_step(), self.vocabulary()
         if self._paused:
-            phrases = [phrase for phrase in vocabulary.phrases if phrase.name in _WHILE_PAUSED]
+            phrases = [
+                replace(phrase, unprompted=phrase.unprompted or phrase.name == "resume")
+                for phrase in vocabulary.phrases
+                if phrase.name in _WHILE_PAUSED
+            ]
             return Listening(self._tag, Vocabulary(phrases), needs_wake=True, wake_word=WAKE_WORD)
+        if not self._dictating:  # "End of story" is just talk until one has been started.
+            phrases = [
+                replace(p, unprompted=False) if p in DICTATION else p for p in vocabulary.phrases
+            ]
+            vocabulary = replace(vocabulary, phrases=phrases)
+        characters = step.setting.game.names(step.position.state)
         overheard = step.prompt.still_secret and self._at_table
         wants_name = step.prompt.kind in ("name", "secret") and not overheard
         return Listening(
             self._tag,
             vocabulary,
             "story" if self._dictating else "name" if wants_name else None,
-            needs_wake=self._at_table or self._mid_story,
+            needs_wake=self._needs_wake,
             wake_word=WAKE_WORD,
-            names=(*step.players, *step.setting.game.names(step.position.state)),
+            names=(*step.players, *characters, *step.position.people),
         )
 
     def history(self) -> list[str]:
@@ -129,7 +149,12 @@ class Session:
         self._refuse_if_paused()
         meaning = meaning_of(text, prompt, vocabulary)
         if isinstance(meaning, Command):
-            return self._command(meaning)
+            try:
+                return self._command(meaning)
+            except MaybeProse:
+                if prompt.kind != "story" or text.lstrip().startswith("/"):
+                    raise
+                return self._answer(text.strip())
         reply = self._answer(meaning.text)
         if prompt.kind in FREE_TEXT and vocabulary.command(text):
             advice = "That was taken as your answer. Here a command needs a slash, such as /undo."
@@ -139,7 +164,12 @@ class Session:
     def _heard(self, line: Heard) -> Reply:
         meaning = line.meaning
         if isinstance(meaning, Command):
-            return self._command(meaning)
+            try:
+                return self._command(meaning)
+            except MaybeProse:
+                if line.woken or not self._dictating:
+                    raise
+                meaning = Dictated(line.words)
         if meaning is None:
             raise BadInput("Sorry, say that again?")
         self._refuse_if_paused()
@@ -171,7 +201,7 @@ class Session:
         return replace(reply, tone=Tone.SAVED) if was_story else reply
 
     def _help(self) -> Reply:
-        wake_word = WAKE_WORD if self._at_table or self._mid_story else ""
+        wake_word = WAKE_WORD if self._needs_wake else ""
         return self._reply(help_for(self.prompt, self.vocabulary(), self._by_voice, wake_word))
 
     def _pause(self) -> Reply:
@@ -212,7 +242,13 @@ class Session:
             self._story_started = self._new_paragraph = False
             hint = self._hint(prompt)
         return Reply(
-            parts, prompt, step.tell(prompt.words), state, asks=not self._mid_story, hint=hint
+            parts,
+            prompt,
+            step.tell(prompt.words),
+            state,
+            asks=not self._mid_story,
+            hint=hint,
+            beat=step.setting.game.beat,
         )
 
     def _hint(self, prompt: Prompt) -> str:

@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from companion import dice
+from companion.errors import BadInput
 from companion.games.entry import Entry
 from companion.games.protocol import Cue, Effect, Game, Keep, Outcome, Prompt, Recall, Words
+from companion.phrases import Command
 from companion.replies import Part
-from companion.session.position import Position, encode
+from companion.session.position import Aside, Position, encode
 from companion.session.script import Script
 from companion.store import Log, NewStep, Revision
 from companion.tables import Library
@@ -33,6 +35,10 @@ class Ask(Exception):
 
     def __init__(self, prompt: Prompt) -> None:
         self.prompt = prompt
+
+
+class MaybeProse(BadInput):
+    """A command was refused that, given with no slash or wake word, is likelier to be a story."""
 
 
 class Replay:
@@ -127,6 +133,16 @@ class Step:
         number = self.position.questions + 1
         self.update(questions=number, game_question=number)
 
+    def suspend(
+        self, command: Command, prompt: Prompt, question: int | None, answers: Sequence[str]
+    ) -> None:
+        """Leave a command waiting for an answer. All its questions share one number."""
+        position = self.position
+        question = question or position.questions + 1
+        aside = Aside(command.name, command.arguments, prompt, question, tuple(answers))
+        self.update(asides=(*position.asides, aside), questions=max(question, position.questions))
+        self.label, self.draft_of = "the question", question
+
     def roll_for_the_game(self) -> None:
         while self.prompt.kind == "roll" and not (
             self.position.physical_dice or self.position.asides
@@ -163,7 +179,9 @@ class CommandStep(Step):
     ) -> None:
         super().__init__(setting, position)
         self.log = log
+        self.answers = answers
         self.ask = Replay(answers).ask
+        self.arguments: tuple[str, ...] | None = None  # to run again with, if not the same ones
         self._rolling_for_them = not position.physical_dice
 
     @property
@@ -171,6 +189,15 @@ class CommandStep(Step):
         """Whose tale a roll or a note belongs to: the one whose question is open."""
         prompt = self.game_prompt
         return prompt.entry.player if prompt.entry else prompt.player
+
+    @property
+    def speaker(self) -> str | None:
+        """Known only when playing alone."""
+        return self.players[0] if len(self.players) == 1 else None
+
+    def quote(self, entry: Entry, text: str) -> str:
+        teller = "You" if entry.speaker in (None, self.speaker) else entry.speaker
+        return f"{teller} told: {text}"
 
     def throw(self, count: int, die: dice.Die) -> list[int]:
         """A source of dice: the players' own, if they use them."""
@@ -183,5 +210,5 @@ class CommandStep(Step):
             self._rolling_for_them = True
         return self.throw_unseen(count, die)
 
-    def throw_unseen(self, count: int, die: dice.Die) -> list[int]:
-        return [die.faces[self.random("side", len(die.faces))] for _ in range(count)]
+    def throw_unseen(self, count: int, die: dice.Die, stream: str = "side") -> list[int]:
+        return [die.faces[self.random(stream, len(die.faces))] for _ in range(count)]

@@ -1,6 +1,7 @@
 """What may be said at a question, and what a typed line means there."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from companion.errors import BadInput
@@ -17,12 +18,15 @@ from companion.phrases import (
     Phrase,
     Vocabulary,
 )
+from companion.session.tools.chance import LIKELIHOODS, OTHER_LIKELIHOODS
 from companion.tables import open_library
 
 FREE_TEXT = ("story", "name", "secret")
 FIXED_LISTS: Mapping[str, Sequence[str]] = {
     "dice_mode": ("auto", "physical"),
     "pace": ("brief", "full"),
+    "jokers": ("with jokers", "without jokers"),
+    "likelihood": (*LIKELIHOODS, *OTHER_LIKELIHOODS),
 }
 
 
@@ -32,8 +36,9 @@ def game_phrases(games: Iterable[Game[Any]]) -> tuple[Phrase, ...]:
 
 
 def idle_vocabulary(home: Home) -> Vocabulary:
-    """Every command, with no question open."""
-    phrases = (*COMMANDS, *game_phrases(GAMES), START_STORY, *DICTATION)
+    """Every command. With no story open, those of dictation need the wake word like the rest."""
+    dictation = (replace(phrase, unprompted=False) for phrase in (START_STORY, *DICTATION))
+    phrases = (*COMMANDS, *game_phrases(GAMES), *dictation)
     return Vocabulary(phrases, lists={**FIXED_LISTS, "table": open_library(home.tables).names()})
 
 
@@ -59,7 +64,10 @@ def meaning_of(line: str, prompt: Prompt, vocabulary: Vocabulary) -> Command | A
     if answer := vocabulary.answer(line):
         return answer
     if prompt.kind in FREE_TEXT:
-        return Answer(line)
+        command = vocabulary.command(line)
+        # Nobody means "x card" as a story, and nobody who needs it should have to find the slash.
+        is_meant = command and (prompt.takes_commands or command.name == "x card")
+        return command if command and is_meant else Answer(line)
     if command := vocabulary.typed(line):
         return command
     raise BadInput(vocabulary.refusal(line) + _suggestion(line, vocabulary))

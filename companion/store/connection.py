@@ -46,6 +46,18 @@ def writing(db: Database) -> Iterator[None]:
         raise
 
 
+def scrub(db: Database) -> None:
+    """Leave no trace of deleted rows in the search index, the file or its write-ahead log."""
+    db.table("entries").rebuild_fts()
+    db.vacuum()
+    blocked, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    if blocked:
+        raise CompanionError(
+            "The entry is deleted, but another program is reading the database. "
+            "Traces of it stay in the file until every such program has closed."
+        )
+
+
 def _refuse_newer(db: Database, path: Path) -> None:
     known = {migration.name for migration in migrations.pending(Database(memory=True))}
     if any(migration.name not in known for migration in migrations.applied(db)):

@@ -1,12 +1,14 @@
 """One campaign's entries. Readers see only those that are live and not struck."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlite_utils import Database
 
-from companion.games.entry import TOLD, Entry, Kind
+from companion.games.entry import PASSAGES, TOLD, Entry, Kind
 from companion.store.records import Revision, Stored, entry_from, now, row_from
+from companion.text import folded
 
 
 def joined(phrases: Sequence[str]) -> str:
@@ -32,6 +34,35 @@ class Entries:
 
     def told_of(self, person: str) -> list[Stored]:
         return list(self._visible(f"person = ? AND {_is_one_of(TOLD)}", [person, *TOLD]))
+
+    def last_passage(self) -> list[Stored]:
+        """The prose of the last step that has any, with the rest of its story."""
+        last = next(iter(self.last(PASSAGES)), None)
+        if last is None or last.step is None:
+            return [last] if last else []
+        found = [entry for entry in self.made_in(last.step) if entry.kind in PASSAGES]
+        earlier = [e for each in found if each.question for e in self.answering(each.question)]
+        return list({entry.id: entry for entry in (*found, *earlier)}.values())
+
+    def mentioning(self, name: str) -> list[Stored]:
+        """What the players have told about someone, or that names them."""
+        word = re.compile(rf"(?<!\w){re.escape(folded(name))}(?!\w)")
+        return [
+            entry
+            for entry in self._visible(_is_one_of(TOLD), TOLD)
+            if word.search(folded(entry.text))
+            or (folded(entry.about or "") == folded(name) and entry.kind != "story")
+        ]
+
+    def find_to_erase(self, kinds: Sequence[Kind], number: int | None, words: str) -> Stored | None:
+        """By its number, by its words, or else the latest. It may be struck; if named, undone."""
+        named = number is not None or bool(words)
+        rows = self._table.rows_where(
+            f"campaign = ? AND (live OR ?) AND id = coalesce(?, id) AND {_is_one_of(kinds)}",
+            [self._campaign, named, number, *kinds],
+            order_by="live DESC, id DESC",
+        )
+        return next((entry_from(row) for row in rows if folded(words) in folded(row["text"])), None)
 
     def made_in(self, step: int) -> list[Stored]:
         rows = self._table.rows_where("step = ? AND live AND NOT struck", [step], order_by="id")
@@ -81,6 +112,14 @@ class Entries:
             )
             self._table.delete(phrase.id)
         self._set(first.id, "text", joined([phrase.text for phrase in phrases]))
+
+    def erase(self, entry: Stored) -> None:
+        """With it go its revisions, and undone drafts of it."""
+        self._table.delete_where(
+            "campaign = ? AND (id = ? OR (NOT live AND (question = ? OR instr(text, ?))))",
+            [self._campaign, entry.id, entry.question, entry.text.strip()],
+        )
+        self._touch(entry.id)
 
     def _set(self, entry: int, field: str, value: object) -> None:
         self._table.update(entry, {field: value})

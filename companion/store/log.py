@@ -33,7 +33,7 @@ class NewStep:
 
 class Moved(NamedTuple):
     label: str
-    hides: bool  # it took out of the record something that must now be seen nowhere
+    hides: bool  # it may have taken out of the record something that must be seen nowhere
 
 
 class Log:
@@ -62,6 +62,9 @@ class Log:
         """The question that the last step answered in part."""
         question: int | None = self._top()["draft_of"]
         return question
+
+    def set_veiled(self, veiled: bool) -> None:
+        self.db.table("campaigns").update(self.campaign.id, {"veiled": veiled})
 
     def commit(self, step: NewStep) -> None:
         with writing(self.db):
@@ -117,7 +120,10 @@ class Log:
         self.db.table("steps").update(step["id"], {"status": "live" if live else "undone"})
         before = self.entries.made_in(step["id"])
         self.entries.set_live(step["id"], live)
-        return Moved(step["label"], any(entry.data.get("true_name") for entry in before))
+        strikes = self.db.table("revisions").count_where(
+            "step = ? AND field = 'struck'", [step["id"]]
+        )
+        return Moved(step["label"], bool(strikes) or any(e.data.get("true_name") for e in before))
 
     def _merge(self, steps: Sequence[dict[str, Any]], into: int) -> None:
         for step in steps:

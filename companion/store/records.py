@@ -17,6 +17,7 @@ class Campaign(NamedTuple):
     seed: str
     started_at: str
     played_at: str
+    veiled: bool
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Stored(Entry):
     id: int = 0
     step: int | None = None
     question: int | None = None
+    struck: bool = False
     at: str = ""
 
 

@@ -16,6 +16,7 @@ def format_1(db: Database) -> None:
             seed TEXT NOT NULL,
             started_at TEXT NOT NULL,
             played_at TEXT NOT NULL,
+            veiled INTEGER NOT NULL DEFAULT 0,
             stale_from INTEGER -- the first entry that the journals do not yet show as it is
         )""")
     db.execute("""

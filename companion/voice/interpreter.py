@@ -25,6 +25,11 @@ class Verdict:
     awake_until: float = -1  # after the wake word alone, the request may follow until this time
 
 
+def _as_name(text: str) -> str:
+    name = text.rstrip(".!?,… ")
+    return name[:1].upper() + name[1:]
+
+
 class Interpreter:
     def __init__(self, ears: Ears) -> None:
         self._ears = ears
@@ -52,11 +57,11 @@ class Interpreter:
         choice = self._choose(samples, opinion, request, listening, woken, may_answer)
         if choice.meaning is not None:
             return Verdict(opinion.text, True, choice.meaning, woken)
-        if in_story:
+        if in_story and not (choice.plausible and listening.vocabulary.command(request.text)):
             return self._dictation(samples, listening)
         is_short = len(words(request.text)) <= _LONGEST_NAME
         if listening.dictation == "name" and may_answer and is_short:
-            return Verdict(opinion.text, True, Dictated(request.text.rstrip(".!?,… ")), woken)
+            return Verdict(opinion.text, True, Dictated(_as_name(request.text)), woken)
         return Verdict(opinion.text, addressed or choice.plausible, None, woken)
 
     def _choose(

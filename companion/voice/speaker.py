@@ -14,11 +14,12 @@ from companion.errors import CompanionError
 from companion.ports import Deliver, Notice, Speaker, Tone
 from companion.voice.speech.player import Player
 from companion.voice.speech.renderer import Renderer, open_renderer
-from companion.voice.speech.sound import Samples, tone_samples
+from companion.voice.speech.sound import Samples, silence, tone_samples
 from companion.voice.speech.wording import pieces
 
 _AHEAD_SECONDS = 5.0
 _TAIL_SECONDS = 0.15  # closing a device clips what it still holds
+_Job = str | Tone | float  # a sentence, a tone, or seconds of silence
 
 
 def open_speaker(models: Path, deliver: Deliver) -> Speaker:
@@ -38,7 +39,7 @@ class _QueuedSpeaker:
         self._deliver = deliver
         self._changed = threading.Condition()
         # A job leaves the queue only as the player takes it, so `busy` has no gap.
-        self._jobs: deque[str | Tone] = deque()
+        self._jobs: deque[_Job] = deque()
         self._stops = 0
         self._closed = False
         self._failed_at = 0.0  # until speech is heard again
@@ -48,11 +49,14 @@ class _QueuedSpeaker:
     @property
     def busy(self) -> bool:
         with self._changed:
-            queued = any(isinstance(job, str) for job in self._jobs)
+            queued = any(not isinstance(job, Tone) for job in self._jobs)
             return queued or bool(self._player and self._player.speaking)
 
-    def say(self, lines: Sequence[str]) -> None:
-        self._queue([piece for line in lines for piece in pieces(line)])
+    def say(self, lines: Sequence[str], beat: float = 0) -> None:
+        jobs: list[_Job] = []
+        for line in lines:
+            jobs += [*([beat] if jobs and beat else []), *pieces(line)]
+        self._queue(jobs)
 
     def tone(self, tone: Tone) -> None:
         self._queue([tone])
@@ -79,7 +83,7 @@ class _QueuedSpeaker:
         self._renderer.close()  # also ends a render that is under way
         self._worker.join(5)
 
-    def _queue(self, jobs: Sequence[str | Tone]) -> None:
+    def _queue(self, jobs: Sequence[_Job]) -> None:
         with self._changed:
             if not self._closed:
                 self._jobs.extend(jobs)
@@ -114,7 +118,7 @@ class _QueuedSpeaker:
         samples = tone_samples(job) if isinstance(job, Tone) else self._render(job)
         with self._changed:
             if stops == self._stops:
-                player.play(samples, is_speech=isinstance(job, str))
+                player.play(samples, is_speech=not isinstance(job, Tone))
                 self._jobs.popleft()
 
     def _drop_stalled(self, player: Player) -> None:
@@ -131,7 +135,9 @@ class _QueuedSpeaker:
         self.stop()
         self._failed_at = time.monotonic()
 
-    def _render(self, piece: str) -> Samples:
+    def _render(self, piece: str | float) -> Samples:
+        if not isinstance(piece, str):
+            return silence(piece)
         try:
             return self._renderer.render(piece)
         except CompanionError:

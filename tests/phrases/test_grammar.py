@@ -3,12 +3,12 @@ from pocketsphinx import Decoder
 
 from companion.phrases import COMMANDS, DICTATION, Answers, Vocabulary
 from companion.phrases.grammar import grammar
+from companion.phrases.words import spoken
+from companion.session.vocabulary import FIXED_LISTS
 
 TABLES = ["Weather", "Loot (d6)", "a | b; <c>", "天気"]
 ANSWERS = Answers({"roll for me": ()}, faces=range(1, 11), count=3)
-VOCABULARY = Vocabulary(
-    (*COMMANDS, *DICTATION), ANSWERS, {"table": TABLES, "dice_mode": ["auto", "physical"]}
-)
+VOCABULARY = Vocabulary((*COMMANDS, *DICTATION), ANSWERS, {**FIXED_LISTS, "table": TABLES})
 GRAMMAR = grammar(VOCABULARY, "companion", str.isascii)
 
 
@@ -18,7 +18,11 @@ def accepts():
 
 
 def test_the_grammar_holds_every_example_and_answer(accepts):
-    lines = [phrase.example.lower() for phrase in VOCABULARY.phrases]
+    lines = [
+        " ".join(spoken(phrase.example))
+        for phrase in VOCABULARY.phrases
+        if "NAME" not in phrase.argument and phrase.name != "scene"  # no grammar has any words
+    ]
     lines += ["companion draw loot d six", "i rolled four ten and seven", "roll for me"]
     assert [line for line in lines if not accepts(line)] == []
 

@@ -23,7 +23,8 @@ class Talker:
     def say(self, text, voice=PIPER):
         """Wait for a turn to speak. As a person would, say it again if asked to, or ignored."""
         for _ in range(3):
-            self._speaker.wait_for_quiet()
+            if self._speaker:
+                self._speaker.wait_for_quiet()
             self.utter(text, voice)
             try:
                 if (reply := self.playing.receive(patience=20))["ok"]:

@@ -22,6 +22,7 @@ GAME = Game(
     names=reports.names,
     moves=moves.MOVES,
     house_rules=HOUSE_RULES,
+    asks_for_players=True,
     has_map=True,
     collections={questions.FOUND: "What was learned of the Enemy"},
 )

@@ -86,7 +86,11 @@ MOVES: tuple[Move[War], ...] = (
     ),
     Move(
         "odds",
-        ("what are (the|my|our) (odds|chances)", "[what are the] odds (for|with|of) {number} dice"),
+        (
+            "odds",
+            "what are (the|my|our) (odds|chances)",
+            "[what are the] odds (for|with|of) {number} dice",
+        ),
         "Give the chances for 1 to 6 dice, or for COUNT.",
         show_odds,
         "[COUNT]",

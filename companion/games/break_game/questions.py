@@ -1,0 +1,72 @@
+"""The question that each phase of Break asks."""
+
+from companion.games.break_game.state import Ordeal
+from companion.games.entry import Entry
+from companion.games.protocol import Prompt, cue
+
+_DICE = {"stats": 3, "squadmate": 4, "nerve": 2, "nausea": 2, "shot": 2, "second-shot": 2}
+_ONE_DIE = (
+    "place",
+    "interlude",
+    "desecration",
+    "resisting",
+    "aim",
+    "stance",
+    "wound",
+    "after",
+    "miss",
+)
+_TOPICS = {
+    "comfort": "Comfort",
+    "looks": "At that instant",
+    "her-gun": "Her gun",
+    "closing": "At the end",
+}
+_CHOICES: dict[str, dict[str, tuple[str, ...]]] = {
+    "boost": {
+        "firearms": ("raise firearms",),
+        "nerves": ("raise nerves",),
+        "hope": ("raise hope",),
+    },
+    "resist": {"resist": ("i resist", "i refuse"), "obey": ("i obey",)},
+    "step-out": {"ready": ("i am ready", "i'm ready", "yes", "done")},
+}
+_DEFAULTS = {"boost": "nerves", "resist": "obey", "step-out": "ready"}
+# For a player who would rather not choose: one for each relationship, so that none repeats.
+_NAMES = ("Brandt", "Okafor", "Silva", "Finch", "Novak", "Morgan")
+
+
+def prompt(ordeal: Ordeal) -> Prompt:
+    phase, player = ordeal.phase, ordeal.player
+    mate = ordeal.mate if ordeal.current < len(ordeal.squad) else None
+    words = cue(f"ask {phase}", **(mate.slots if mate else {}))
+    if phase in _DICE or phase in _ONE_DIE:
+        return Prompt(phase, "roll", words, player, span=(1, 6), dice=f"{_DICE.get(phase, 1)}d6")
+    if phase in _CHOICES:
+        return Prompt(phase, "choose", words, player, _CHOICES[phase], _DEFAULTS[phase])
+    if phase == "finished":
+        return Prompt(phase, "finished", words)
+    if phase == "closing":
+        entry = Entry("story", topic=_TOPICS[phase], speaker=player, player=player)
+        return Prompt(
+            phase,
+            "story",
+            cue(f"closing {ordeal.ending}", **ordeal.mate.slots),
+            player,
+            entry=entry,
+        )
+    assert mate is not None
+    if phase == "name":
+        return Prompt(phase, "name", words, player, default=_NAMES[mate.relationship - 1])
+    if phase == "comfort":
+        assert ordeal.neighbour is not None
+        words = cue("ask comfort", neighbour=ordeal.neighbour.name, **mate.slots)
+    entry = Entry(
+        "eulogy" if phase == "eulogy" else "story",
+        topic=_TOPICS.get(phase, f"Last words for {mate.name}"),
+        speaker=player,
+        player=player,
+        about=mate.name,
+        person=mate.key,
+    )
+    return Prompt(phase, "story", words, player, entry=entry)

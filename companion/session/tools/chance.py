@@ -1,0 +1,148 @@
+"""Dice, tables, the oracle and decks."""
+
+import re
+import zlib
+from collections.abc import Sequence
+
+from companion import dice
+from companion.errors import BadInput
+from companion.games.entry import Entry
+from companion.phrases import Command
+from companion.replies import Unspoken
+from companion.session.step import CommandStep
+from companion.text import counted, folded, listed
+
+# The chance of a yes, in a hundred.
+LIKELIHOODS = {"very unlikely": 10, "unlikely": 25, "even": 50, "likely": 75, "very likely": 90}
+OTHER_LIKELIHOODS = {"fifty fifty": "even", "50/50": "even", "almost certain": "very likely"}
+
+_FIRST_DECK = "Letters from the front"
+_CARDS = "playing cards"
+_RANKS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_PACK = [
+    f"the {rank} of {suit}"
+    for suit in ("clubs", "diamonds", "hearts", "spades")
+    for rank in (*_RANKS, "jack", "queen", "king")
+]
+_JOKERS = ["the red joker", "the black joker"]
+_NAMES_WORTH_SAYING = 12
+
+
+def roll(step: CommandStep, command: Command) -> None:
+    if not command.argument:
+        raise BadInput("Name the dice, such as: roll 2d6+1.")
+    rolled = dice.roll(dice.parse(command.argument), step.throw)
+    step.announce(Entry("roll", dice.describe(rolled), player=step.player, faces=rolled.faces))
+    step.label = f"the roll of {rolled.expression}"
+
+
+def draw(step: CommandStep, command: Command) -> None:
+    if not command.argument:
+        raise BadInput("Name a table, such as: draw weather.")
+    library = step.setting.library
+    drawn = library.draw(library.find(command.argument), step.throw)
+    text = f"{drawn.table}, {drawn.total}: {drawn.text}"
+    step.announce(Entry("draw", text, player=step.player, faces=drawn.faces))
+    step.label = f"the draw from {drawn.table}"
+
+
+def tables(step: CommandStep, _: Command) -> None:
+    names = step.setting.library.names()
+    said, rest = names[:_NAMES_WORTH_SAYING], names[_NAMES_WORTH_SAYING:]
+    step.say(f"There are {counted(len(names), 'table')}: {listed(said)}.")
+    if rest:
+        step.say("The rest are on the screen.", Unspoken(", ".join(rest)))
+
+
+def ask(step: CommandStep, command: Command) -> None:
+    names = "|".join([*LIKELIHOODS, *OTHER_LIKELIHOODS])
+    given = re.match(rf"({names})\b[\s,:.]*", command.argument, re.IGNORECASE)
+    likelihood = OTHER_LIKELIHOODS.get(folded(given[1]), folded(given[1])) if given else "even"
+    question = command.argument[given.end() if given else 0 :]
+    rolled = dice.roll(dice.parse("1d100"), step.throw)
+    verdict = oracle(LIKELIHOODS[likelihood], rolled.total)
+    answer = f"The oracle ({likelihood}) rolls {rolled.total}: {verdict}."
+    data = {"likelihood": likelihood, "answer": verdict}
+    text = f"{question} {answer}".strip()
+    step.keep(Entry("draw", text, player=step.player, faces=rolled.faces, data=data))
+    step.say(answer)
+    step.label = "the oracle's answer"
+
+
+def oracle(chance: int, total: int) -> str:
+    """Of each answer's totals, the farthest fifth adds "and", and the nearest fifth "but"."""
+    if total <= chance:
+        answer, share, depth = "yes", chance, chance - total
+    else:
+        answer, share, depth = "no", 100 - chance, total - chance - 1
+    return answer + {0: ", but", 4: ", and"}.get(depth * 5 // share, "")
+
+
+def idea(step: CommandStep, _: Command) -> None:
+    library = step.setting.library
+    action, theme = (
+        library.draw(library.find(name), lambda count, die: step.throw_unseen(count, die, "idea"))
+        for name in ("Action", "Theme")
+    )
+    step.say(f"A spark, to take or leave: {action.text}, {theme.text}.")
+
+
+def prompt(step: CommandStep, command: Command) -> None:
+    library = step.setting.library
+    deck = library.find(command.argument or step.position.deck or _FIRST_DECK)
+    cards = [row.text for row in deck.rows]
+    if not _undealt(step, deck.name, cards):
+        _gather(step, deck.name)
+        step.say("That deck was used up, so I have shuffled it.")
+    row = deck.rows[_deal(step, deck.name, cards)]
+    text = library.look_up(deck, row.totals[0].start, step.throw_unseen).text
+    step.announce(Entry("draw", text, deck.name, player=step.player))
+    step.update(deck=deck.name)
+    step.label = "the prompt"
+
+
+def card(step: CommandStep, command: Command) -> None:
+    pack = _PACK + _JOKERS * step.position.jokers
+    count = command.argument or "1"
+    if count not in map(str, range(1, len(pack) + 1)):
+        raise BadInput(f"Draw from 1 to {len(pack)} cards, such as: card 3.")
+    left = len(_undealt(step, _CARDS, pack)) - int(count)
+    if left < 0:
+        have = counted(left + int(count), "card")
+        raise BadInput(f'The deck has {have} left. Say "shuffle the deck" to gather them all.')
+    drawn = [pack[_deal(step, _CARDS, pack)] for _ in range(int(count))]
+    text = f"You draw {listed(drawn)}. {counted(left, 'card')} left."
+    step.announce(Entry("roll", text, player=step.player))
+    step.label = "the draw of cards"
+
+
+def shuffle(step: CommandStep, command: Command) -> None:
+    jokers = {"": step.position.jokers, "jokers": True, "with jokers": True}
+    jokers |= dict.fromkeys(("without jokers", "no jokers"), False)
+    if folded(command.argument) not in jokers:
+        raise BadInput("Say shuffle, shuffle with jokers, or shuffle without jokers.")
+    step.update(jokers=jokers[folded(command.argument)])
+    _gather(step, _CARDS)
+    size = "54 cards, with jokers" if step.position.jokers else "52 cards"
+    step.announce(Entry("roll", f"The deck is shuffled: {size}.", player=step.player))
+    step.label = "the shuffle"
+
+
+# A dealt card is remembered by a checksum of its text, so a deck can be edited while in use.
+
+
+def _undealt(step: CommandStep, pile: str, cards: Sequence[str]) -> list[int]:
+    dealt = set(step.position.dealt.get(pile, ()))
+    return [place for place, text in enumerate(cards) if zlib.crc32(text.encode()) not in dealt]
+
+
+def _deal(step: CommandStep, pile: str, cards: Sequence[str]) -> int:
+    left = _undealt(step, pile, cards)
+    place = left[step.random(f"deck {pile}", len(left))]
+    dealt = (*step.position.dealt.get(pile, ()), zlib.crc32(cards[place].encode()))
+    step.update(dealt={**step.position.dealt, pile: dealt})
+    return place
+
+
+def _gather(step: CommandStep, pile: str) -> None:
+    step.update(dealt={**step.position.dealt, pile: ()})
