@@ -18,6 +18,10 @@ class Home(NamedTuple):
         return self.journals / "companion.db"
 
     @property
+    def settings(self) -> Path:
+        return self.root / "settings.json"
+
+    @property
     def tables(self) -> Path:
         return self.root / "tables"
 

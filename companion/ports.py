@@ -1,11 +1,13 @@
 """What passes between the session and the keyboard, microphone and speaker."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
+from pathlib import Path
 from typing import Literal, Protocol
 
 from companion.phrases import Answer, Command, Vocabulary
+from companion.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -14,8 +16,8 @@ class Listening:
 
     question: int  # changes whenever a new question is asked
     vocabulary: Vocabulary
-    # Free speech that is wanted besides the vocabulary: a name, or a story being dictated.
-    dictation: Literal["name", "story"] | None = None
+    # Free speech that is wanted besides the vocabulary: a name, its letters, or a story.
+    dictation: Literal["name", "spelling", "story"] | None = None
     # Commands need the wake word. So do answers and names, except just after the question.
     needs_wake: bool = False
     wake_word: str = "companion"
@@ -30,6 +32,7 @@ class Typed:
 @dataclass(frozen=True)
 class Dictated:
     text: str
+    sound: bytes = field(default=b"", compare=False, repr=False)  # of a story: 16 kHz 16-bit mono
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,17 @@ class Speaker(Protocol):
     def say(self, lines: Sequence[str], beat: float = 0) -> None:
         """`beat` is seconds of silence to add between the lines."""
 
+    def play(self, recording: Path) -> None:
+        """Queue a WAV file, as if it were speech."""
+
+    def voices(self) -> list[str]:
+        """The names that `Settings.voice` may have, the one in use first."""
+
+    def devices(self) -> list[str]: ...
+
+    def configure(self, settings: Settings) -> None:
+        """Use this speed, voice and device for whatever is said next."""
+
     def tone(self, tone: Tone) -> None: ...
 
     def stop(self) -> None:
@@ -93,5 +107,10 @@ class Listener(Protocol):
 
     def listen(self, listening: Listening) -> None:
         """Called after every reply. After each `Heard`, the next waits for this call."""
+
+    def devices(self) -> list[str]: ...
+
+    def configure(self, settings: Settings) -> None:
+        """Use this microphone from now on."""
 
     def close(self) -> None: ...

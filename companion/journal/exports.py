@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from companion.files import write_whole
 from companion.games import find_game
 from companion.journal.book import Book
 from companion.journal.chronicle import chronicle
-from companion.journal.files import write_whole
 from companion.journal.journals import journal_files
 from companion.journal.map import draw_map
 from companion.store import Log

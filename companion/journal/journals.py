@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from companion.files import write_whole
 from companion.games.entry import TOLD
-from companion.journal.files import write_whole
 from companion.journal.markdown import escaped, inline
 from companion.store import Log, Stored
 from companion.store.connection import writing

@@ -187,14 +187,14 @@ STORY_TOOLS = (
     ),
     Phrase(
         "who is",
-        ("(who is|who's|who was) {name}",),
+        ("(who is|who's|who was) ({person}|{name})",),
         "Read back what was told of someone.",
         "NAME",
         "who is Mara?",
     ),
     Phrase(
         "eulogy for",
-        ("[a|give a] eulogy for {name}",),
+        ("[a|give a] eulogy for ({person}|{name})",),
         "Record a eulogy.",
         "NAME",
         "eulogy for Mara",
@@ -239,7 +239,80 @@ SAFETY = (
     ),
 )
 
-COMMANDS = (*PLAY, *STORY_TOOLS, *SAFETY)
+CORRECTIONS = (
+    Phrase(
+        "replace",
+        ("replace {text} with {text}",),
+        "Correct a word in the last story, or the name just given.",
+        "OLD with NEW",
+        "replace Cattle with Kettle",
+    ),
+    Phrase(
+        "spell it",
+        ("spell that", "(let me|i'll) spell (it|that)"),
+        "Give a name or a word letter by letter.",
+        example="spell it",
+    ),
+    Phrase(
+        "that was",
+        ("that was {player} [speaking]",),
+        "Give the last story to another speaker.",
+        "PLAYER",
+        "that was Bo",
+    ),
+    Phrase(
+        "replay",
+        ("replay", "play (that|it) back", "play the eulogy [for {name}]"),
+        "Play the last kept recording, or someone's eulogy.",
+        "[NAME]",
+        "play that back",
+    ),
+)
+
+VOICE = (
+    Phrase("stop", ("stop talking", "be quiet"), "Stop the speech.", example="stop"),
+    Phrase(
+        "go to sleep",
+        ("stop listening",),
+        "Hear nothing but the safety words until woken.",
+        example="go to sleep",
+    ),
+    Phrase("wake up", (), "Listen again.", example="wake up"),
+    Phrase(
+        "slower", ("(speak|talk) (slower|more slowly)",), "Speak more slowly.", example="slower"
+    ),
+    Phrase("faster", ("(speak|talk) faster",), "Speak faster.", example="faster"),
+    Phrase(
+        "voice",
+        ("(next|another) voice", "change [the|your] voice"),
+        "Use the next voice, or the one named.",
+        "[NAME]",
+        "next voice",
+    ),
+    Phrase(
+        "microphone",
+        ("list the microphones", "use microphone {number}"),
+        "List the microphones, or choose one.",
+        "[NUMBER]",
+        "use microphone two",
+    ),
+    Phrase(
+        "speaker",
+        ("list the speakers", "use speaker {number}"),
+        "List the speakers, or choose one.",
+        "[NUMBER]",
+        "list the speakers",
+    ),
+    Phrase(
+        "wake word",
+        ("(change|set) the wake word to {name}",),
+        "Change the wake word.",
+        "WORD",
+        "change the wake word to sergeant",
+    ),
+)
+
+COMMANDS = (*PLAY, *STORY_TOOLS, *SAFETY, *CORRECTIONS, *VOICE)
 
 START_STORY = Phrase(
     "start story",

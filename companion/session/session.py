@@ -83,6 +83,7 @@ class Session:
             **FIXED_LISTS,
             "table": step.setting.library.names(),
             "player": step.players,
+            "person": (*step.setting.game.names(step.position.state), *step.position.people),
             "counter": [counter.name for counter in step.position.counters],
         }
         return Vocabulary(phrases, answers_to(step.prompt), lists)

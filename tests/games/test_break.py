@@ -31,8 +31,13 @@ def test_the_worked_example(play, home):
     assert list(dict.fromkeys(counts)) == [0, 1, 2, 3, 4]
     del playing.state["names"]
     assert playing.state == {
-        "FIREARMS": 2, "NERVES": 0, "HOPE": 1, "BREAK": 4,
-        "place": 3, "relationships": [5, 6, 4], "ending": "unbowed",
+        "FIREARMS": 2,
+        "NERVES": 0,
+        "HOPE": 1,
+        "BREAK": 4,
+        "place": 3,
+        "relationships": [5, 6, 4],
+        "ending": "unbowed",
     }
     (chronicle,) = home.glob("journals/*/chronicle.md")
     story, dead = chronicle.read_text().split("## The roll of the dead")
