@@ -1,10 +1,11 @@
-from companion.errors import CompanionError
+from companion.errors import BadInput, CompanionError
 from companion.home import Home, find_home
 from companion.text import printable
 
 
 def doctor() -> None:
     """Check paths, models, microphone and speaker, and say how to mend each."""
+    from companion.settings import Settings, load_settings
     from companion.voice.checks import Finding, voice_findings
 
     def show(finding: Finding) -> None:
@@ -17,7 +18,13 @@ def doctor() -> None:
     show(Finding("Database", not trouble, trouble or str(home.database)))
     show(Finding("Tables", True, str(home.tables)))
     show(Finding("Models", True, str(home.models)))
-    for finding in voice_findings(home.models):
+    try:
+        settings = load_settings(home.settings)
+        show(Finding("Settings", True, str(home.settings)))
+    except (BadInput, OSError) as error:
+        settings = Settings()
+        show(Finding("Settings", False, str(error)))
+    for finding in voice_findings(home.models, settings):
         show(finding)
     if trouble:
         raise CompanionError(f"Nothing can be saved, so play cannot start. {trouble}")

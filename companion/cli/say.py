@@ -18,12 +18,10 @@ def say(
     ] = None,
 ) -> None:
     """Speak some text in the companion's voice."""
-    import io
-
     from companion.ports import Input, Notice
+    from companion.settings import load_settings
     from companion.voice.speaker import open_speaker
-    from companion.voice.speech.renderer import open_renderer
-    from companion.voice.speech.sound import write_wav
+    from companion.voice.speech.wav import render_wav
     from companion.voice.speech.wording import pieces
 
     notices = []
@@ -35,16 +33,13 @@ def say(
 
     if not pieces(text):
         raise BadInput('There are no words to say. Try: companion say "Hold the line."')
-    if to and to.suffix.lower() != ".wav" and to.is_file():
-        raise BadInput(f"{to} exists and is not a WAV file. Give a name that ends in .wav.")
+    home = find_home()
+    settings = load_settings(home.settings)
     if to:
-        wav = io.BytesIO()  # so that a failure leaves an earlier file whole
-        with closing(open_renderer(find_home().models, tell)) as renderer:
-            write_wav(wav, map(renderer.render, pieces(text)))
-        to.write_bytes(wav.getvalue())
+        render_wav(home.models, [text], to, settings, tell)
         return
-    with closing(open_speaker(find_home().models, tell)) as speaker:
-        notices.clear()  # falling back to another voice is no failure
+    with closing(open_speaker(home.models, tell, settings)) as speaker:
+        notices.clear()  # falling back to another voice or device is no failure
         speaker.say([text])
         speaker.wait()
     if notices:

@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion.errors import CompanionError
+from companion.settings import Settings
 from companion.voice.install.trial import loads
-from companion.voice.microphone import microphone_name
+from companion.voice.microphone import Microphone
 from companion.voice.models import NAMES, has_library, installed, library_remedy
+from companion.voice.portaudio import Kind, device_names, missing
 from companion.voice.speech.player import Player
 from companion.voice.speech.renderer import open_renderer
+from companion.voice.speech.voices import find_voice, voices
 
 _WITHOUT = {
     "vosk": "PocketSphinx hears commands instead",
@@ -26,12 +29,15 @@ class Finding(NamedTuple):
     detail: str  # what was found, or how to mend it
 
 
-def voice_findings(models: Path) -> Iterator[Finding]:
+def voice_findings(models: Path, settings: Settings) -> Iterator[Finding]:
     checks: dict[str, Callable[[], str]] = {
         **{name.capitalize(): partial(_model, models, name) for name in NAMES},
-        "Microphone": microphone_name,
-        "Speaker": _speaker,
-        "Voice": partial(_voice, models),
+        "Microphone": partial(_microphone, settings.microphone),
+        "Microphones": partial(_listed, "microphone"),
+        "Speaker": partial(_speaker, settings.speaker),
+        "Speakers": partial(_listed, "speaker"),
+        "Voice": partial(_voice, models, settings.voice),
+        "Voices": lambda: ", ".join(voice.name for voice in voices(models)),
     }
     for subject, check in checks.items():
         try:
@@ -53,12 +59,32 @@ def _model(models: Path, name: str) -> str:
     return str(folder)
 
 
-def _speaker() -> str:
-    with closing(Player()) as player:
-        return f'{player.name}. To hear it, run `companion say "Hold the line."`'
+def _microphone(wanted: str) -> str:
+    with closing(Microphone(wanted)) as microphone:
+        name = microphone.stream.name
+        if next(microphone.chunks(), None) is None:
+            raise CompanionError(f"{name} gives no sound. Check its plug, and allow its use.")
+    if wanted not in ("", name):
+        raise CompanionError(missing("microphone", wanted))
+    return name
 
 
-def _voice(models: Path) -> str:
+def _speaker(wanted: str) -> str:
+    with closing(Player(wanted)) as player:
+        if wanted not in ("", player.stream.name):
+            raise CompanionError(missing("speaker", wanted))
+        return f'{player.stream.name}. To hear it, run `companion say "Hold the line."`'
+
+
+def _listed(kind: Kind) -> str:
+    if names := device_names(kind):
+        return "; ".join(names)
+    raise CompanionError("None.")
+
+
+def _voice(models: Path, wanted: str) -> str:
+    if not find_voice(models, wanted):
+        raise CompanionError(f'"{wanted}" is not installed, so the default speaks. Choose another.')
     # A Piper voice that does not load has its own finding.
-    with closing(open_renderer(models, lambda notice: None)) as renderer:
+    with closing(open_renderer(models, lambda notice: None, wanted)) as renderer:
         return renderer.name

@@ -14,12 +14,15 @@ from typing import NamedTuple
 
 from companion.errors import CompanionError
 from companion.ports import Deliver, Ended, Heard, Listener, Listening, Notice, Speaker
+from companion.settings import Settings
 from companion.voice.ears import open_ears
 from companion.voice.interpreter import Interpreter, Verdict
 from companion.voice.microphone import Microphone
+from companion.voice.portaudio import device_names, missing
 from companion.voice.recording import Recording
 from companion.voice.samples import CHUNK_SECONDS, Samples, loudness
 from companion.voice.segmenter import PAUSE, Segmenter, Utterance
+from companion.voice.speaker import DEFAULTS
 
 _FOLLOW_UP = 8.0  # seconds after a question in which an answer needs no wake word
 _ECHO = 0.3  # seconds that the room still rings after the companion has spoken
@@ -35,9 +38,19 @@ class _Speech(NamedTuple):
 
 
 def open_listener(
-    models: Path, deliver: Deliver, speaker: Speaker | None, audio: Path | None
+    models: Path,
+    deliver: Deliver,
+    speaker: Speaker | None,
+    audio: Path | None,
+    settings: Settings = DEFAULTS,
 ) -> Listener:
-    return _Listener(models, deliver, speaker, Recording(audio) if audio else Microphone())
+    return _Listener(
+        models,
+        deliver,
+        speaker,
+        Recording(audio) if audio else Microphone(settings.microphone),
+        settings,
+    )
 
 
 class _Listener:
@@ -47,7 +60,11 @@ class _Listener:
         deliver: Deliver,
         speaker: Speaker | None,
         source: Recording | Microphone,
+        settings: Settings,
     ) -> None:
+        self._device = wanted = settings.microphone
+        if isinstance(source, Microphone) and wanted not in ("", source.stream.name):
+            deliver(Notice(missing("microphone", wanted)))
         self.level = 0.0
         self._deliver, self._speaker = deliver, speaker
         self._segmenter = Segmenter()
@@ -73,6 +90,12 @@ class _Listener:
             several = listening.vocabulary.answers.count > 1
             self._segmenter.pause = _PAUSE_AMONG_FACES if several else PAUSE
             self._changed.notify_all()
+
+    def devices(self) -> list[str]:
+        return device_names("microphone")
+
+    def configure(self, settings: Settings) -> None:
+        self._device = settings.microphone
 
     def close(self) -> None:
         self._stop()
@@ -110,8 +133,12 @@ class _Listener:
             return
         microphone: Microphone | None = source
         while microphone:
+            device = self._device
             with closing(microphone):
                 self._follow_microphone(microphone.chunks())
+            if device != self._device:
+                microphone = Microphone(self._device)
+                continue
             microphone = None if self._closed else self._reopen()
 
     def _follow_recording(self, chunks: Iterator[Samples]) -> None:
@@ -128,9 +155,9 @@ class _Listener:
             self._changed.notify_all()
 
     def _follow_microphone(self, chunks: Iterator[Samples]) -> None:
-        deaf = 0.0
+        deaf, device = 0.0, self._device
         for chunk in chunks:
-            if self._closed:
+            if self._closed or device != self._device:
                 return
             if self._speaking():
                 deaf = _ECHO
@@ -146,7 +173,7 @@ class _Listener:
         self._deliver(Notice("The microphone has stopped. Check its plug; typing still works."))
         while self._wait(lambda: False, timeout=_RETRY):
             with suppress(CompanionError):
-                microphone = Microphone()
+                microphone = Microphone(self._device)
                 if next(microphone.chunks(), None) is not None:
                     self._deliver(Notice("The microphone is back."))
                     return microphone

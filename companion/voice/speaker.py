@@ -7,36 +7,49 @@ once, drops what cannot be played, and tries again with the next thing to say.
 import threading
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from companion.errors import CompanionError
-from companion.ports import Deliver, Notice, Speaker, Tone
+from companion.ports import Deliver, Notice, Tone
+from companion.settings import Settings
+from companion.voice import samples as hearing
+from companion.voice.portaudio import device_names, missing
+from companion.voice.recording import Recording
 from companion.voice.speech.player import Player
-from companion.voice.speech.renderer import Renderer, open_renderer
-from companion.voice.speech.sound import Samples, silence, tone_samples
+from companion.voice.speech.renderer import open_renderer
+from companion.voice.speech.sound import PAUSE, RATE, Samples, resampled, silence, tone_samples
+from companion.voice.speech.voices import voices
 from companion.voice.speech.wording import pieces
 
+DEFAULTS = Settings()
 _AHEAD_SECONDS = 5.0
 _TAIL_SECONDS = 0.15  # closing a device clips what it still holds
-_Job = str | Tone | float  # a sentence, a tone, or seconds of silence
+_REPLAY_CHUNKS = 300  # about ten seconds of a recording are read at a time
+# A sentence, a tone, seconds of silence, a recording, or the rest of one.
+_Job = str | Tone | float | Path | Iterator[Samples]
 
 
-def open_speaker(models: Path, deliver: Deliver) -> Speaker:
-    player = Player()
-    try:
-        return _QueuedSpeaker(player, open_renderer(models, deliver), models, deliver)
-    except BaseException:
-        player.close()
-        raise
+def open_speaker(models: Path, deliver: Deliver, settings: Settings = DEFAULTS) -> "QueuedSpeaker":
+    return QueuedSpeaker(models, deliver, settings)
 
 
-class _QueuedSpeaker:
-    def __init__(self, player: Player, renderer: Renderer, models: Path, deliver: Deliver) -> None:
-        self._player: Player | None = player
-        self._renderer = renderer
+class QueuedSpeaker:
+    def __init__(self, models: Path, deliver: Deliver, settings: Settings) -> None:
         self._models = models
         self._deliver = deliver
+        self._settings = self._applied = settings
+        self._missed = ""  # the device whose absence has been announced
+        player = self._open_player()
+        try:
+            self._renderer = open_renderer(models, deliver, settings.voice)
+        except BaseException:
+            player.close()
+            raise
+        self._player: Player | None = player
         self._changed = threading.Condition()
         # A job leaves the queue only as the player takes it, so `busy` has no gap.
         self._jobs: deque[_Job] = deque()
@@ -57,6 +70,23 @@ class _QueuedSpeaker:
         for line in lines:
             jobs += [*([beat] if jobs and beat else []), *pieces(line)]
         self._queue(jobs)
+
+    def play(self, recording: Path) -> None:
+        self._queue([recording])
+
+    def voices(self) -> list[str]:
+        names = [voice.name for voice in voices(self._models)]
+        asked = self._settings.voice != self._applied.voice
+        in_use = self._settings.voice.lower() if asked else self._renderer.voice.name
+        return sorted(names, key=lambda name: name != in_use)
+
+    def devices(self) -> list[str]:
+        return device_names("speaker")
+
+    def configure(self, settings: Settings) -> None:
+        with self._changed:
+            self._settings = settings
+            self._changed.notify_all()
 
     def tone(self, tone: Tone) -> None:
         self._queue([tone])
@@ -105,7 +135,8 @@ class _QueuedSpeaker:
                 self._player.close()
 
     def _step(self) -> None:
-        if self._player and self._player.stalled:
+        self._apply(self._settings)
+        if self._player and self._player.stream.stalled:
             self._drop_stalled(self._player)
         if self._player and self._player.spoke_at > self._failed_at:
             self._failed_at = 0.0
@@ -113,13 +144,42 @@ class _QueuedSpeaker:
             if not self._jobs or (self._player and self._player.seconds_queued > _AHEAD_SECONDS):
                 self._changed.wait(0.25)
                 return
+            if self._applied is not self._settings:
+                return
             job, stops = self._jobs[0], self._stops
-        player = self._player = self._player or Player()
-        samples = tone_samples(job) if isinstance(job, Tone) else self._render(job)
+        player = self._player = self._player or self._open_player()
+        samples, rest = self._sound_of(job)
+        if player.speaking and not isinstance(job, Iterator):
+            gap = PAUSE / 3 if isinstance(job, Tone) else PAUSE / self._applied.speed
+            samples = np.concatenate([silence(gap), samples])
         with self._changed:
             if stops == self._stops:
                 player.play(samples, is_speech=not isinstance(job, Tone))
                 self._jobs.popleft()
+                self._jobs.extendleft([rest] if rest else [])
+
+    def _apply(self, settings: Settings) -> None:
+        before = self._applied
+        try:
+            if settings.voice != before.voice:
+                old = self._renderer
+                self._renderer = open_renderer(self._models, self._deliver, settings.voice)
+                old.close()
+        finally:
+            self._applied = settings
+        if settings.speaker != before.speaker and (player := self._player):
+            while player.sounding and not player.stream.stalled:
+                time.sleep(0.02)
+            self._player = None
+            player.close()
+
+    def _open_player(self) -> Player:
+        wanted = self._applied.speaker
+        player = Player(wanted)
+        if wanted not in ("", player.stream.name, self._missed):
+            self._missed = wanted
+            self._deliver(Notice(missing("speaker", wanted)))
+        return player
 
     def _drop_stalled(self, player: Player) -> None:
         """Let go of the device. The next job opens it afresh."""
@@ -135,15 +195,29 @@ class _QueuedSpeaker:
         self.stop()
         self._failed_at = time.monotonic()
 
-    def _render(self, piece: str | float) -> Samples:
-        if not isinstance(piece, str):
-            return silence(piece)
+    def _sound_of(self, job: _Job) -> tuple[Samples, _Job | None]:
+        """The samples to play now, and what is left of the job."""
+        if isinstance(job, str):
+            return self._render(job), None
+        if isinstance(job, Tone):
+            return tone_samples(job), None
+        if isinstance(job, int | float):
+            return silence(job), None
         try:
-            return self._renderer.render(piece)
+            chunks = Recording(job).chunks() if isinstance(job, Path) else job
+        except CompanionError:
+            self._deliver(Notice("A recording is missing or damaged, and was left out."))
+            return silence(0), None
+        block = np.concatenate([silence(0), *islice(chunks, _REPLAY_CHUNKS)])
+        return resampled(block, hearing.RATE, RATE), chunks if len(block) else None
+
+    def _render(self, piece: str) -> Samples:
+        try:
+            return self._renderer.render(piece, self._applied.speed)
         except CompanionError:
             if self._closed:
                 raise
-        self._renderer = open_renderer(self._models, self._deliver)
-        samples = self._renderer.render(piece)
+        self._renderer = open_renderer(self._models, self._deliver, self._renderer.voice.name)
+        samples = self._renderer.render(piece, self._applied.speed)
         self._deliver(Notice("The voice stopped working and was started again."))
         return samples

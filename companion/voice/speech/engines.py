@@ -1,7 +1,7 @@
 """The child process that holds a speech engine, so that its crashes and hangs are not the game's.
 
-It reads one JSON string a line. It answers each, and its own start, with a four-byte length
-and that many bytes of samples.
+It reads a text and a speed, as JSON, on each line. It answers each, and its own start, with a
+four-byte length and that many bytes of samples.
 """
 
 import gc
@@ -21,16 +21,17 @@ _WORDS_A_MINUTE = 175
 
 
 class Engine(Protocol):
-    def render(self, text: str) -> Samples: ...
+    def render(self, text: str, speed: float) -> Samples: ...
 
 
 class SystemEngine:
     """pyttsx3: espeak-ng, SAPI or the Mac's own voice."""
 
-    def __init__(self, scratch: Path) -> None:
+    def __init__(self, scratch: Path, voice: str) -> None:
+        self._voice = voice
         self._file = scratch / "speech.wav"
 
-    def render(self, text: str) -> Samples:
+    def render(self, text: str, speed: float) -> Samples:
         import pyttsx3
 
         # An engine speaks only once on Windows. On espeak, an old one that is collected late
@@ -39,7 +40,9 @@ class SystemEngine:
         engine = pyttsx3.Engine()
         finished = threading.Event()
         engine.connect("finished-utterance", lambda **_: finished.set())
-        engine.setProperty("rate", _WORDS_A_MINUTE)
+        if self._voice:
+            engine.setProperty("voice", self._voice)
+        engine.setProperty("rate", round(_WORDS_A_MINUTE * speed))
         try:
             engine.save_to_file(text, str(self._file))
             engine.runAndWait()
@@ -56,13 +59,23 @@ class PiperEngine:
 
         self._voice = PiperVoice.load(voice)
 
-    def render(self, text: str) -> Samples:
-        chunks = [chunk.audio_float_array for chunk in self._voice.synthesize(text)]
+    def render(self, text: str, speed: float) -> Samples:
+        from piper import SynthesisConfig
+
+        pace = SynthesisConfig(length_scale=self._voice.config.length_scale / speed)
+        chunks = [chunk.audio_float_array for chunk in self._voice.synthesize(text, pace)]
         samples = np.concatenate([silence(0), *chunks])
         return resampled(samples, self._voice.config.sample_rate, RATE)
 
 
-def _serve(scratch: Path, voice: Path | None) -> None:
+def _list() -> None:
+    import pyttsx3
+
+    voices = pyttsx3.Engine().getProperty("voices")
+    print(json.dumps([(str(voice.id), str(voice.name)) for voice in voices]))
+
+
+def _serve(scratch: Path, model: str, system_id: str) -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # engines print
 
@@ -70,17 +83,19 @@ def _serve(scratch: Path, voice: Path | None) -> None:
         replies.write(samples.nbytes.to_bytes(4) + samples.tobytes())
         replies.flush()
 
-    engine: Engine = PiperEngine(voice) if voice else SystemEngine(scratch)
-    warm_up = engine.render("Ready.")
+    engine: Engine = PiperEngine(Path(model)) if model else SystemEngine(scratch, system_id)
+    warm_up = engine.render("Ready.", 1)
     gc.collect()
     gc.freeze()  # makes each later collection quick
     reply(warm_up)
     for line in sys.stdin.buffer:
-        reply(trimmed(engine.render(json.loads(line))))
+        reply(trimmed(engine.render(*json.loads(line))))
 
 
-if __name__ == "__main__":
+if __name__ == "__main__" and sys.argv[1:] == ["list"]:
+    _list()
+elif __name__ == "__main__":
     try:
-        _serve(Path(sys.argv[1]), Path(sys.argv[2]) if sys.argv[2:] else None)
+        _serve(Path(sys.argv[1]), *sys.argv[2:])
     finally:
         shutil.rmtree(sys.argv[1], ignore_errors=True)  # the parent may have been killed

@@ -13,22 +13,19 @@ import numpy as np
 
 from companion.errors import CompanionError
 from companion.ports import Deliver, Notice
-from companion.voice.models import has_library, installed, piper_voices
 from companion.voice.speech.sound import Samples
+from companion.voice.speech.voices import ENGINES, SYSTEM, Voice, find_voice, voices
 
 START_SECONDS = 60.0
 RENDER_SECONDS = 15.0
 
 
 class Renderer:
-    """One voice: a Piper model, or with None the system's own."""
-
-    def __init__(self, voice: Path | None) -> None:
+    def __init__(self, voice: Voice) -> None:
         self.voice = voice
         self._scratch = tempfile.mkdtemp(prefix="companion-voice-")
-        command = [sys.executable, "-P", "-m", "companion.voice.speech.engines", self._scratch]
         self._child = subprocess.Popen(
-            [*command, str(voice)] if voice else command,
+            [*ENGINES, self._scratch, str(voice.model or ""), voice.system_id],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -37,15 +34,16 @@ class Renderer:
         try:
             self._ask(b"", START_SECONDS)
         except CompanionError as error:
-            raise CompanionError(_cannot_start(voice)) from error
+            raise CompanionError(_cannot_start(voice.model)) from error
 
     @property
     def name(self) -> str:
-        return f"Piper, {self.voice.stem}" if self.voice else "the system's own, through pyttsx3"
+        model = self.voice.model
+        return f"Piper, {model.stem}" if model else "the system's own, through pyttsx3"
 
-    def render(self, piece: str) -> Samples:
+    def render(self, piece: str, speed: float = 1) -> Samples:
         """Render one of `wording.pieces`. After a failure, the renderer is closed."""
-        request = json.dumps(piece).encode() + b"\n"
+        request = json.dumps([piece, speed]).encode() + b"\n"
         return np.frombuffer(self._ask(request, RENDER_SECONDS), np.float32)
 
     def close(self) -> None:
@@ -77,15 +75,18 @@ class Renderer:
         raise CompanionError("The voice stopped working. Run `companion doctor` to check it.")
 
 
-def open_renderer(models: Path, deliver: Deliver) -> Renderer:
-    """Piper where its extra and a voice are installed and work; otherwise the system's voice."""
-    folder = installed(models, "piper")
-    if folder and has_library("piper"):
+def open_renderer(models: Path, deliver: Deliver, name: str = "") -> Renderer:
+    """The voice of that name, or else the default, or else the system's own."""
+    voice = find_voice(models, name)
+    if voice is None:
+        voice = next(voices(models))
+        deliver(Notice(f'The voice "{name}" is not installed. Using {voice.name}.'))
+    if voice != SYSTEM:
         try:
-            return Renderer(piper_voices(folder)[0])
+            return Renderer(voice)
         except CompanionError as error:
             deliver(Notice(f"{error} Using the system's voice."))
-    return Renderer(None)
+    return Renderer(SYSTEM)
 
 
 def _cannot_start(voice: Path | None) -> str:

@@ -4,7 +4,7 @@ import io
 import struct
 import wave
 from collections.abc import Iterable
-from typing import BinaryIO
+from typing import IO
 
 import numpy as np
 import soxr
@@ -74,7 +74,7 @@ def _aiff(file: bytes) -> tuple[NDArray[np.int16], int, int]:
     return np.frombuffer(chunks[b"SSND"][start:], order), channels, rate
 
 
-def write_wav(file: BinaryIO, sentences: Iterable[Samples]) -> None:
+def write_wav(file: IO[bytes], sentences: Iterable[Samples]) -> None:
     with wave.open(file, "wb") as wav:
         wav.setparams((1, 2, RATE, 0, "NONE", ""))
         for sentence in sentences:
