@@ -3,11 +3,12 @@
 import queue
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Protocol
 
 from companion.games.figures import Figure
 from companion.games.protocol import Prompt
-from companion.ports import Input, Tone
+from companion.ports import Input, Listening, Tone
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,12 @@ class Wipe:
     """Something that was shown must leave the screen and the input history."""
 
 
-Part = str | Unspoken | Figure | Wipe
+@dataclass(frozen=True)
+class Recording:
+    path: Path
+
+
+Part = str | Unspoken | Figure | Wipe | Recording
 
 
 @dataclass(frozen=True)
@@ -77,5 +83,7 @@ class Screen(Protocol):
 class Keyboard(Protocol):
     def read(self, reply: Reply, completions: Callable[[], Sequence[str]]) -> Input:
         """Wait for the next line, typed or from the inbox."""
+
+    def show_listening(self, listening: Listening) -> None: ...
 
     def set_history(self, lines: Sequence[str]) -> None: ...

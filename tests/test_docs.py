@@ -45,6 +45,8 @@ def command_rows(group, prefix=""):
 GENERATED = {
     "commands of play": lambda: phrases(table.PLAY),
     "story tools": lambda: phrases(table.STORY_TOOLS),
+    "corrections": lambda: phrases(table.CORRECTIONS),
+    "voice": lambda: phrases(table.VOICE),
     "safety": lambda: phrases(table.SAFETY),
     "dictation": lambda: phrases((table.START_STORY, *table.DICTATION)),
     "command line": lambda: markdown_table(

@@ -6,8 +6,10 @@ import pytest
 
 from companion.games import GAMES
 from companion.ports import Typed
+from companion.session.controls import Controls
 from companion.session.lobby import Lobby, Request
 from companion.session.welcome import Welcome
+from companion.settings import Settings
 from companion.store import open_store
 from companion.tables import open_library
 from tests.support.playing import journal, query
@@ -208,7 +210,8 @@ def test_no_run_of_lines_breaks_a_game_or_its_journals(home, game, seed):
     players = ",".join(["Ana", "Bo"][: game.seats])
     with open_store(home / "journals" / "companion.db") as store:
         request = Request(game.name, "Wild", players, seed=seed)
-        welcome = Welcome(Lobby(store, open_library(home / "tables"), request), by_voice=False)
+        controls = Controls(home / "settings.json", Settings())
+        welcome = Welcome(Lobby(store, open_library(home / "tables"), request), controls)
         reply = welcome.greet()
         for _ in range(400):
             before = reply
@@ -222,3 +225,28 @@ def test_no_run_of_lines_breaks_a_game_or_its_journals(home, game, seed):
         (home / "journals" / "Wild" / "Ana.md").unlink()
         welcome.session.close()
     assert journal(home, "Ana") == kept_up
+
+
+def test_a_name_just_given_can_be_replaced(war):
+    playing = war()
+    playing.send("1 2 3 4 5 6", "Old Cattle", "/replace cattle with Kettle")
+    assert playing.state["soldiers"][0]["nickname"] == "Old Kettle"
+    assert playing.send("/undo")["prompt"]["id"] == "nickname"
+
+
+def test_corrections_to_a_story_are_revisions_that_undo_takes_back(play, home):
+    playing = play("free", "--players", "Ana,Bo")
+    playing.send("Cattle led the cattlemen.", "replace Cattle with Kettle", "that was Bo")
+    told = "SELECT speaker, text FROM entries"
+    assert query(home, told) == [("Bo", "Kettle led the cattlemen.")]
+    playing.send("undo", "undo")
+    assert query(home, told) == [(None, "Cattle led the cattlemen.")]
+
+
+@pytest.mark.parametrize("content", ["{", "[]", '{"speed": 9}', '{"wake_word": 5}'])
+def test_a_bad_settings_file_is_named(companion, home, content):
+    home.mkdir()
+    (home / "settings.json").write_text(content)
+    result = companion("play", "free")
+    assert result.returncode == 2
+    assert "settings.json" in result.stderr

@@ -25,6 +25,10 @@ def main() -> None:
     except CompanionError as error:
         print(printable(str(error)), file=sys.stderr)
         sys.exit(error.exit_status)
+    except ModuleNotFoundError as error:
+        remedy = "Install Companion again; in a checkout, delete .venv and run scripts/play."
+        print(f"The library {error.name} is missing. {remedy}", file=sys.stderr)
+        sys.exit(1)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         print(printable(f"{place}{error.strerror or error}."), file=sys.stderr)

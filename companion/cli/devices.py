@@ -4,19 +4,31 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from companion.errors import BadInput, CompanionError
 from companion.home import Home
-from companion.ports import Ended, Listener, Speaker
+from companion.ports import Ended
 from companion.replies import Inbox, Keyboard, Screen
 from companion.session.loop import Ports
+from companion.settings import Settings
+from companion.voice.models import installed
+
+_WITHOUT_WHISPER = (
+    "The Whisper model is not installed, so spoken stories will have many mistakes. "
+    "To mend that, run: companion setup whisper"
+)
 
 
 @contextmanager
 def open_ports(
-    home: Home, voice: bool | None, speak: bool | None, audio: Path | None, as_json: bool
+    home: Home,
+    settings: Settings,
+    voice: bool | None,
+    speak: bool | None,
+    audio: Path | None,
+    as_json: bool,
 ) -> Iterator[Ports]:
     if audio and voice is False:
         raise BadInput("--audio is a recording to listen to, so leave out --no-voice.")
@@ -29,9 +41,19 @@ def open_ports(
     with ExitStack() as opened:
         speaker = listener = None
         if by_default if speak is None else speak:
-            speaker = _speaker(home, inbox, screen, opened)
+            from companion.voice.speaker import open_speaker
+
+            with _or_go_on(screen, "without sound"):
+                speaker = open_speaker(home.models, inbox.put, settings)
+                opened.callback(speaker.close)
         if audio or (by_default if voice is None else voice):
-            listener = _listener(home, inbox, screen, opened, speaker, audio)
+            from companion.voice.listener import open_listener
+
+            with _or_go_on(screen, "by keyboard"):
+                listener = open_listener(home.models, inbox.put, speaker, audio, settings)
+                opened.callback(listener.close)
+                if not installed(home.models, "whisper"):
+                    screen.notice(_WITHOUT_WHISPER)
         keyboard: Keyboard
         if at_terminal:
             from companion.console.terminal import TerminalKeyboard, echo_off
@@ -55,33 +77,14 @@ def _screen(as_json: bool, plain: bool) -> Screen:
     return PlainScreen() if plain else TerminalScreen()
 
 
-def _speaker(home: Home, inbox: Inbox, screen: Screen, opened: ExitStack) -> Speaker | None:
-    from companion.voice.speaker import open_speaker
-
+@contextmanager
+def _or_go_on(screen: Screen, how: str) -> Iterator[None]:
     try:
-        return opened.enter_context(closing(open_speaker(home.models, inbox.put)))
-    except CompanionError as error:
-        screen.notice(f"{error} Play goes on without sound.")
-        return None
-
-
-def _listener(
-    home: Home,
-    inbox: Inbox,
-    screen: Screen,
-    opened: ExitStack,
-    speaker: Speaker | None,
-    audio: Path | None,
-) -> Listener | None:
-    from companion.voice.listener import open_listener
-
-    try:
-        return opened.enter_context(closing(open_listener(home.models, inbox.put, speaker, audio)))
+        yield
     except BadInput:
         raise
     except CompanionError as error:
-        screen.notice(f"{error} Play goes on by keyboard.")
-        return None
+        screen.notice(f"{error} Play goes on {how}.")
 
 
 def _stop_cleanly_on_signals(inbox: Inbox) -> None:

@@ -36,22 +36,29 @@ def play(
     audio: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A recording, in place of the microphone.")
     ] = None,
+    keep_audio: Annotated[
+        bool, typer.Option("--keep-audio", help="Keep each dictated story's recording.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Reply in JSON lines.")] = False,
 ) -> None:
     """Play a game. With nothing named, offer the last campaign or a new one."""
     from companion.cli.devices import open_ports
     from companion.home import find_home
+    from companion.session.controls import Controls
     from companion.session.lobby import Lobby, Request
     from companion.session.loop import run
     from companion.session.welcome import Welcome
+    from companion.settings import load_settings
     from companion.store import open_store
     from companion.tables import open_library
 
     home = find_home()
-    request = Request(game, campaign, players, dice, seed, tuple(rule or ()), pace)
+    request = Request(game, campaign, players, dice, seed, tuple(rule or ()), pace, keep_audio)
+    settings = load_settings(home.settings)
     with (
         open_store(home.database) as store,
-        open_ports(home, voice, speak, audio, as_json) as ports,
+        open_ports(home, settings, voice, speak, audio, as_json) as ports,
     ):
         lobby = Lobby(store, open_library(home.tables), request)
-        run(Welcome(lobby, by_voice=ports.listener is not None), ports)
+        controls = Controls(home.settings, settings, ports.speaker, ports.listener)
+        run(Welcome(lobby, controls), ports)

@@ -4,7 +4,7 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 
-from companion.ports import Ended, Input, Typed
+from companion.ports import Ended, Input, Listening, Typed
 from companion.replies import Inbox, Reply
 
 
@@ -16,6 +16,9 @@ class PipeKeyboard:
 
     def read(self, reply: Reply, completions: Callable[[], Sequence[str]]) -> Input:
         return self._inbox.take()
+
+    def show_listening(self, listening: Listening) -> None:
+        """A pipe has no status line."""
 
     def set_history(self, lines: Sequence[str]) -> None:
         """A pipe has no keys to recall it with."""

@@ -6,7 +6,9 @@ from rich.console import Console
 from rich.text import Text
 
 from companion.console.drawing import drawn, in_plain_text
-from companion.replies import Part, Reply, Unspoken, Wipe
+from companion.games.figures import Figure
+from companion.ports import Tone
+from companion.replies import Part, Recording, Reply, Unspoken, Wipe
 from companion.text import printable
 
 
@@ -16,11 +18,19 @@ def _asked(reply: Reply) -> str:
     )
 
 
+def _caption(reply: Reply) -> str:
+    """What was heard, and in words what its tone says."""
+    outcome = f" ({reply.tone.value})" if reply.tone and reply.tone is not Tone.LISTENING else ""
+    return printable(f"Heard: {reply.heard}{outcome}") if reply.heard else ""
+
+
 def _plain(part: Part) -> str:
     if isinstance(part, str):
         return printable(part)
     if isinstance(part, Wipe):
         return ""
+    if isinstance(part, Recording):
+        return printable(f"Playing {part.path}")
     return printable(part.text if isinstance(part, Unspoken) else in_plain_text(part))
 
 
@@ -28,8 +38,7 @@ class PlainScreen:
     """For pipes, NO_COLOR and screen readers."""
 
     def show(self, reply: Reply) -> None:
-        heard = [printable(f"Heard: {reply.heard}")] if reply.heard else []
-        for line in filter(None, (*heard, *map(_plain, reply.parts), _asked(reply))):
+        for line in filter(None, (_caption(reply), *map(_plain, reply.parts), _asked(reply))):
             print(line, flush=True)
 
     def notice(self, text: str) -> None:
@@ -45,14 +54,14 @@ class TerminalScreen:
         if reply.wipe:
             console.file.write("\x1b[H\x1b[2J\x1b[3J")  # the screen, and what has scrolled off it
         if reply.heard:
-            console.print(Text(printable(f"Heard: {reply.heard}"), "italic"))
+            console.print(Text(_caption(reply), "italic"))
         if reply.parts:
             console.print()
         for part in reply.parts:
-            if isinstance(part, str | Unspoken):
-                self._print(_plain(part), "" if reply.ok else "yellow")
-            elif not isinstance(part, Wipe):
+            if isinstance(part, Figure):
                 console.print(drawn(part, console.width))
+            elif text := _plain(part):
+                self._print(text, "" if reply.ok else "yellow")
         if question := _asked(reply):
             console.print()
             self._print(question, "bold cyan")

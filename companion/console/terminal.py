@@ -6,15 +6,17 @@ from contextlib import contextmanager, suppress
 from functools import partial
 
 from prompt_toolkit import PromptSession
+from prompt_toolkit.application import get_app
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.output import create_output
 from prompt_toolkit.styles import Style
 
 from companion.games.protocol import Prompt
-from companion.ports import Ended, Input, Listener, Speaker, Typed
+from companion.ports import Ended, Input, Listener, Listening, Speaker, Typed
 from companion.replies import Inbox, Reply
 from companion.text import printable
 
@@ -64,10 +66,20 @@ class TerminalKeyboard:
         self._speaker = speaker
         self._listener = listener
         self._plain = plain
+        self._status = ""
         self._output = create_output(always_prefer_tty=True)
         # Never written to a file: the record is the only copy of what was typed.
         self._history = InMemoryHistory()
         self._unfinished = Document()
+
+    def show_listening(self, listening: Listening) -> None:
+        if listening.dictation == "story":
+            others = f'; commands start with "{listening.wake_word}"' * listening.needs_wake
+            self._status = f'taking down the story until "end story"{others}'
+        else:
+            self._status = (
+                f'listening for "{listening.wake_word}"' if listening.needs_wake else "listening"
+            )
 
     def set_history(self, lines: Sequence[str]) -> None:
         self._history = InMemoryHistory([printable(line) for line in lines])
@@ -102,7 +114,7 @@ class TerminalKeyboard:
             completer=None if secret else _LineCompleter(completions),
             complete_while_typing=False,
             reserve_space_for_menu=4,
-            placeholder=None if self._plain else [("class:hint", _placeholder(prompt))],
+            placeholder=None if self._plain else partial(_placeholder, prompt),
             bottom_toolbar=self._meter if self._listener and not self._plain else None,
             refresh_interval=0.2 if self._listener and not self._plain else 0,
             style=Style.from_dict({"hint": "ansibrightblack", "bottom-toolbar": "noreverse"}),
@@ -162,10 +174,15 @@ class TerminalKeyboard:
         if self._speaker and self._speaker.busy:
             return "speaking: any key stops it"
         lit = round(self._listener.level * _METER_CELLS)
-        return f"listening {'▮' * lit}{'·' * (_METER_CELLS - lit)}"
+        return f"{'▮' * lit}{'·' * (_METER_CELLS - lit)} {self._status}"
 
 
-def _placeholder(prompt: Prompt) -> str:
+def _placeholder(prompt: Prompt) -> StyleAndTextTuples:
+    """It goes once the line is entered, or it would look as though it had been typed."""
+    return [] if get_app().is_done else [("class:hint", _advice(prompt))]
+
+
+def _advice(prompt: Prompt) -> str:
     if prompt.kind == "story":
         return "Tell it here. Enter alone passes; /help lists the commands."
     if prompt.kind == "secret":

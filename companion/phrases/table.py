@@ -76,8 +76,9 @@ PLAY = (
     ),
     Phrase(
         "help",
-        ("what can (i|we) say",),
-        "Say what you can do now.",
+        ("help", "what can (i|we) say"),
+        "Say what you can do now, or explain one command.",
+        "[COMMAND]",
         example="what can I say",
     ),
     Phrase(
@@ -242,7 +243,7 @@ SAFETY = (
 CORRECTIONS = (
     Phrase(
         "replace",
-        ("replace {text} with {text}",),
+        ("replace {name} with {name}",),
         "Correct a word in the last story, or the name just given.",
         "OLD with NEW",
         "replace Cattle with Kettle",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.errors import BadInput
+from companion.games.entry import TOLD
 from companion.games.protocol import Move, Prompt, Recall
 from companion.games.seats import clean_name
 from companion.journal.exports import export, refresh_exports
@@ -20,7 +21,8 @@ from companion.store.entries import joined
 class OpenCampaign:
     """Each method stores its step and returns what to tell, or raises having stored nothing."""
 
-    def __init__(self, setting: Setting, log: Log) -> None:
+    def __init__(self, setting: Setting, log: Log, keep_audio: bool) -> None:
+        self._keep_audio = keep_audio
         self.setting = setting
         self.log = log
         self.position = decode(log.position(), setting.game)
@@ -30,6 +32,12 @@ class OpenCampaign:
 
     def story_so_far(self) -> str:
         return joined([each.text for each in self.log.entries.answering(self.position.question)])
+
+    def has_open_story(self) -> bool:
+        return bool(self.log.entries.answering(self.position.question, limit=1))
+
+    def last_story(self) -> str:
+        return self.story_so_far() or "".join(each.text for each in self.log.entries.last(TOLD))
 
     def answer(self, text: str) -> list[Part]:
         step = self.new_step()
@@ -55,13 +63,16 @@ class OpenCampaign:
         step.completes = question
         return self._store(step)
 
-    def dictate(self, phrase: str) -> list[Part]:
+    def dictate(self, phrase: str, sound: bytes = b"") -> None:
         step = self.new_step()
         entry = step.prompt.entry
         assert entry is not None
         step.keep(replace(entry, text=phrase), self.position.question)
         step.label, step.draft_of = "the words just dictated", self.position.question
-        return self._store(step)
+        self._store(step)
+        if sound and self._keep_audio:
+            entries = self.log.entries
+            entries.recordings.keep(entries.answering(self.position.question)[-1].id, sound)
 
     def run(self, command: Command) -> list[Part]:
         return self._store(self._run(command))
@@ -114,6 +125,8 @@ class OpenCampaign:
             return self.told(step.parts)
         was_finished = self.new_step().game_prompt.kind == "finished"
         step.roll_for_the_game()
+        if any(entry.kind == "death" and entry.data.get("true_name") for entry, _ in step.entries):
+            step.label += ", and the death that followed"
         self.log.commit(step.to_store())
         self.position = step.position
         self._update_journals()

@@ -1,48 +1,71 @@
 """What can be said now."""
 
-from collections.abc import Sequence
-
+from companion.errors import BadInput
 from companion.games.protocol import Prompt
-from companion.phrases import Phrase, Vocabulary
+from companion.phrases import Phrase, Vocabulary, table
+from companion.ports import Listening
 from companion.replies import Part, Unspoken
 from companion.session.vocabulary import FREE_TEXT
 from companion.text import listed
 
-_MOST_USEFUL = ("undo", "repeat", "skip", "status", "roll", "x card", "quit")
+_MOST_USEFUL = ("undo", "repeat", "skip", "status", "roll", "idea", "quit")
+_GROUPS = {
+    "Play": table.PLAY,
+    "Story tools": table.STORY_TOOLS,
+    "Safety": table.SAFETY,
+    "Corrections": table.CORRECTIONS,
+    "Dictation": (table.START_STORY, *table.DICTATION),
+    "Voice": table.VOICE,
+}
 
 
 def usage(phrase: Phrase) -> str:
     return f"{phrase.name} {phrase.argument}".strip()
 
 
-def help_for(prompt: Prompt, vocabulary: Vocabulary, by_voice: bool, wake_word: str) -> list[Part]:
-    """`wake_word` is empty where none is needed."""
-    phrases = vocabulary.phrases
-    width = max(len(usage(phrase)) for phrase in phrases)
-    table = [Unspoken(f"/{usage(phrase):{width}}  {phrase.help}") for phrase in phrases]
-    useful = [phrase for phrase in phrases if phrase.name in _MOST_USEFUL]
-    if by_voice:
-        start = f", after the word {wake_word}," if wake_word else ""
-        examples = listed((f'"{phrase.example}"' for phrase in useful), "or")
-        commands = f"At any time{start} you can say {examples}."
-    elif prompt.kind in FREE_TEXT:
-        commands = "Here a command starts with a slash, such as /undo."
-    else:
-        commands = f"At any time you can type {listed((each.name for each in useful), 'or')}."
-    return [*table, *_how_to_answer(prompt, by_voice), commands]
+def help_for(prompt: Prompt, vocabulary: Vocabulary, listening: Listening | None) -> list[Part]:
+    groups: dict[str, list[str]] = {}
+    for phrase in vocabulary.phrases:
+        title = next((title for title, group in _GROUPS.items() if phrase in group), "This game")
+        groups.setdefault(title, []).append(usage(phrase))
+    parts: list[Part] = [Unspoken(f"{title}: {', '.join(each)}") for title, each in groups.items()]
+    parts += [
+        Unspoken("For more on one, type /help and its name."),
+        *_how_to_answer(prompt, listening),
+    ]
+    if listening:
+        start = f', after "{listening.wake_word}",' if listening.needs_wake else ""
+        useful = (f'"{each.example}"' for each in vocabulary.phrases if each.name in _MOST_USEFUL)
+        parts.append(f"You can also{start} say {listed(useful, 'or')}.")
+    elif prompt.kind in FREE_TEXT and not prompt.takes_commands:
+        parts.append("Here a command starts with a slash, such as /undo.")
+    return parts
 
 
-def _how_to_answer(prompt: Prompt, by_voice: bool) -> Sequence[str]:
+def help_on(name: str, vocabulary: Vocabulary) -> list[Part]:
+    nearest = vocabulary.nearest(name.removeprefix("/"))
+    for phrase in vocabulary.phrases:
+        if phrase.name == nearest:
+            return [Unspoken(f"/{usage(phrase)}"), f'{phrase.help} By voice: "{phrase.example}".']
+    raise BadInput("There is no such command. Type /help to list them.")
+
+
+def _how_to_answer(prompt: Prompt, listening: Listening | None) -> list[str]:
     low, high = prompt.span or (0, 0)
+    if listening is None:
+        story = "Type the story, or press Enter to pass it."
+    elif listening.dictation == "story":
+        story = 'Tell the story. By themselves, you can say "scratch that", "read that back", '
+        story += '"new paragraph" or "end story".'
+    else:
+        story = 'Say "start story", tell it, and then say "end story" by itself.'
     ways = {
         "choose": f"Answer {listed(prompt.choices, 'or')}.",
         "number": f"Give a number from {low} to {high}.",
         "roll": f"Roll {prompt.dice} and give each face, or say roll for me.",
-        "name": "Give a word or two.",
-        "secret": "Type it, and it stays hidden. Skip leaves it on paper.",
-        "story": 'Say "start story", tell it, then say "end story" by itself.'
-        if by_voice
-        else "Type the story, or press Enter to pass it.",
+        "name": "Give a word or two." + ' Or say "spell it".' * bool(listening),
+        "secret": "What you type here stays hidden. Skip leaves it on paper.",
+        "story": story,
     }
     default = [f"Skip takes {prompt.default}."] if prompt.default and prompt.kind != "roll" else []
     return [ways[prompt.kind], *default] if prompt.kind in ways else []

@@ -38,6 +38,7 @@ class Request:
     seed: int | None = None
     rules: tuple[str, ...] = ()
     pace: str | None = None
+    keep_audio: bool = False
 
 
 class Lobby:
@@ -84,7 +85,9 @@ class Lobby:
             )
         log = self._store.open(saved.name)
         log.claim()
-        campaign = OpenCampaign(self._setting(game, saved.seed, saved.veiled), log)
+        campaign = OpenCampaign(
+            self._setting(game, saved.seed, saved.veiled), log, request.keep_audio
+        )
         campaign.tidy()
         parts: list[Part] = [f"Welcome back to {saved.name}.", *campaign.run(Command("recap"))]
         position, players = campaign.position, campaign.new_step().players
@@ -122,7 +125,7 @@ class Lobby:
         name = clean_name(request.campaign) if request.campaign else self._unused_name(game)
         log = self._store.create(name, game.name, seed, step.to_store())
         log.claim()
-        campaign = OpenCampaign(step.setting, log)
+        campaign = OpenCampaign(step.setting, log, request.keep_audio)
         campaign.tidy()
         return campaign, campaign.told(step.parts)
 
@@ -145,7 +148,7 @@ def _choose_game(ask: AskPlayers) -> Game[Any]:
 
 
 def _ask_players(ask: AskPlayers, seats: int) -> tuple[str, ...]:
-    first = Prompt("player", "name", "Who is playing? Give the first name.", default=_SOLO)
+    first = Prompt("player", "name", "Who is playing? Give one name to start with.", default=_SOLO)
     players = _seated((), ask(first), seats)
     done = {_EVERYONE: ("that's everyone", "that's all", "no one else", "nobody", "no", "just me")}
     while len(players) < seats:

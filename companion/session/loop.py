@@ -3,10 +3,10 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from companion.ports import Ended, Heard, Listener, Notice, Speaker, Typed
-from companion.replies import Keyboard, Reply, Screen
+from companion.ports import Ended, Heard, Listener, Notice, Speaker, Tone, Typed
+from companion.replies import Keyboard, Recording, Reply, Screen
+from companion.session.conversation import Conversation
 from companion.session.help import completions
-from companion.session.session import Session
 from companion.session.welcome import Welcome
 
 
@@ -31,7 +31,7 @@ def run(welcome: Welcome, ports: Ports) -> None:
 
 def _converse(welcome: Welcome, ports: Ports) -> None:
     reply = welcome.greet()
-    before: Welcome | Session | None = None
+    before: Conversation | None = None
     while True:
         talk = welcome.session or welcome
         if talk is not before or reply.wipe:
@@ -40,7 +40,9 @@ def _converse(welcome: Welcome, ports: Ports) -> None:
         if reply.last:
             return
         if ports.listener:
-            ports.listener.listen(talk.listening())
+            listening = talk.listening()
+            ports.listener.listen(listening)
+            ports.keyboard.show_listening(listening)
         line = _next_line(reply, talk, ports)
         if line is None:
             return
@@ -54,10 +56,15 @@ def _tell(reply: Reply, ports: Ports) -> None:
             ports.speaker.stop()
         if reply.tone and ports.listener:
             ports.speaker.tone(reply.tone)
+        for part in reply.parts:
+            if isinstance(part, Recording):
+                ports.speaker.play(part.path)
         ports.speaker.say(reply.speech, reply.beat)
+        if ports.listener and reply.asks and not reply.last:
+            ports.speaker.tone(Tone.LISTENING)
 
 
-def _next_line(reply: Reply, talk: Welcome | Session, ports: Ports) -> Typed | Heard | None:
+def _next_line(reply: Reply, talk: Conversation, ports: Ports) -> Typed | Heard | None:
     while True:
         line = ports.keyboard.read(reply, lambda: completions(talk.vocabulary()))
         if line == Ended(at_once=True) and ports.speaker:

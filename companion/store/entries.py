@@ -7,6 +7,7 @@ from typing import Any
 from sqlite_utils import Database
 
 from companion.games.entry import PASSAGES, TOLD, Entry, Kind
+from companion.store.recordings import Recordings
 from companion.store.records import Revision, Stored, entry_from, now, row_from
 from companion.text import folded
 
@@ -17,7 +18,8 @@ def joined(phrases: Sequence[str]) -> str:
 
 
 class Entries:
-    def __init__(self, db: Database, campaign: int) -> None:
+    def __init__(self, db: Database, campaign: int, recordings: Recordings) -> None:
+        self.recordings = recordings
         self._db = db
         self._table = db.table("entries")
         self._campaign = campaign
@@ -25,12 +27,12 @@ class Entries:
     def since(self, first: int = 0) -> Iterator[Stored]:
         return self._visible("id >= ?", [first])
 
-    def last(self, kinds: Sequence[Kind], limit: int = 1) -> list[Stored]:
+    def last(self, kinds: Sequence[Kind], limit: int | None = 1) -> list[Stored]:
         """Newest first."""
         return list(self._visible(_is_one_of(kinds), kinds, order="id DESC", limit=limit))
 
-    def answering(self, question: int) -> list[Stored]:
-        return list(self._visible("question = ?", [question]))
+    def answering(self, question: int, limit: int | None = None) -> list[Stored]:
+        return list(self._visible("question = ?", [question], limit=limit))
 
     def told_of(self, person: str) -> list[Stored]:
         return list(self._visible(f"person = ? AND {_is_one_of(TOLD)}", [person, *TOLD]))
@@ -112,13 +114,14 @@ class Entries:
             )
             self._table.delete(phrase.id)
         self._set(first.id, "text", joined([phrase.text for phrase in phrases]))
+        self.recordings.join(first.id, [phrase.id for phrase in rest])
 
     def erase(self, entry: Stored) -> None:
         """With it go its revisions, and undone drafts of it."""
-        self._table.delete_where(
-            "campaign = ? AND (id = ? OR (NOT live AND (question = ? OR instr(text, ?))))",
-            [self._campaign, entry.id, entry.question, entry.text.strip()],
-        )
+        where = "campaign = ? AND (id = ? OR (NOT live AND (question = ? OR instr(text, ?))))"
+        values = [self._campaign, entry.id, entry.question, entry.text.strip()]
+        self.recordings.erase([row["id"] for row in self._table.rows_where(where, values)])
+        self._table.delete_where(where, values)
         self._touch(entry.id)
 
     def _set(self, entry: int, field: str, value: object) -> None:

@@ -17,6 +17,7 @@ from companion.errors import CompanionError
 from companion.games.entry import Entry
 from companion.store.connection import writing
 from companion.store.entries import Entries
+from companion.store.recordings import Recordings
 from companion.store.records import Campaign, Revision, now
 
 
@@ -41,7 +42,7 @@ class Log:
         self.db = db
         self.campaign = campaign
         self.folder = folder
-        self.entries = Entries(db, campaign.id)
+        self.entries = Entries(db, campaign.id, Recordings(folder / "audio"))
 
     def claim(self) -> None:
         """Become the one program that plays this campaign, until this one ends."""

@@ -85,7 +85,8 @@ def finish(war: War) -> Outcome[War]:
 def _serial(war: War, answer: str) -> Outcome[War]:
     soldier = Soldier(f"soldier-{war.people + 1}", war.active, _faces(answer))
     war = replace(war.with_soldier(soldier), people=war.people + 1, phase="nickname")
-    return war, [cue("serial issued", player=war.active, serial=printed(soldier.serial))]
+    issued = cue("serial issued", player=war.active, serial=printed(soldier.serial))
+    return war, [issued, cue("zero is ten")] if 10 in soldier.serial else [issued]
 
 
 def _nickname(war: War, nickname: str) -> Outcome[War]:

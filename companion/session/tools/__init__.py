@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from companion.phrases import Command
 from companion.session.step import CommandStep
-from companion.session.tools import basics, chance, counters, people, safety
+from companion.session.tools import basics, chance, corrections, counters, people, safety
 
 TOOLS: dict[str, Callable[[CommandStep, Command], None]] = {
     "roll": chance.roll,
@@ -30,6 +30,9 @@ TOOLS: dict[str, Callable[[CommandStep, Command], None]] = {
     "recap": basics.recap,
     "dice": basics.choose_dice,
     "export": basics.export_chronicle,
+    "replace": corrections.replace_words,
+    "that was": corrections.that_was,
+    "replay": corrections.replay,
     "x card": safety.x_card,
     "veil": safety.veil,
     "unveil": safety.unveil,
