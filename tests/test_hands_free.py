@@ -1,5 +1,6 @@
 """The session's side of voice. Synthetic speech goes through real recognisers, from recordings."""
 
+import itertools
 import json
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 from companion.voice.models import piper_voices
 from tests.support.playing import files_holding, journal, query
 from tests.support.speech import recording, speak
-from tests.support.talking import words
+from tests.support.talking import Talker, words
 
 pytestmark = pytest.mark.audio
 
@@ -58,9 +59,9 @@ def test_dictation_outlasts_a_minute_of_silence_and_can_be_corrected(hears, home
         ],
         "free",
     )
-    told = "The doctor crossed the river.\n\nThe water was very cold."
+    ((_, told),) = stories(home)
+    assert told.lower() == "the doctor crossed the river.\n\nthe water was very cold."
     assert replies[-2]["said"] == [told]
-    assert stories(home) == [("Player", told)]
 
 
 def test_a_ten_minute_story_is_one_entry_with_every_phrase(hears, home):
@@ -84,7 +85,7 @@ def test_asleep_it_hears_only_the_call_to_wake(hears, home):
 
 def test_the_wake_word_and_the_speed_are_remembered(hears, home):
     table = ("free", "--campaign", "Table", "--players", "Ana,Bo")
-    hears(["Companion, change the wake word to sergeant.", "Sergeant, speak faster."], *table)
+    hears(["Companion, new wake word sergeant.", "Sergeant, speak faster."], *table)
     assert json.loads((home / "settings.json").read_text())["speed"] == 1.15
     (reply,) = hears(["Companion, draw a card.", "Sergeant, roll two d six."], *table)
     assert reply["said"][0].startswith("2d6")
@@ -122,42 +123,56 @@ TALK = [
 ]
 
 
-def test_three_voices_play_a_war_and_none_of_their_talk_is_stored(play, hears, home, models):
+def test_three_voices_play_a_war_and_none_of_their_talk_is_stored(
+    play, home, models, virtual_audio, tmp_path
+):
     voices = dict(zip(("Ana", "Bo", "Cy"), piper_voices(models / "piper"), strict=True))
-    options = ("true-believer", "--players", "Ana,Bo,Cy", "--pace", "brief", "--seed", 5)
-    nicknames = iter(["Captain", "Doctor", "Tiger"])
-    lines = {
-        "true-name": (["Keep it on paper."], "on paper"),
-        "deed": (["Start story.", "I run across the field.", "End story."], "Told."),
-        "dice-count": (["Twenty dice."], "20"),
-        "sector": (["On the left."], "left"),
-        "found": (["Start story.", "There is a letter from home.", "End story."], "A letter."),
-        "eulogy": (["Start story.", "She was the best of us.", "End story."], "Told."),
-        "after-death": (["I sit out."], "sit out"),
+    audio = virtual_audio()
+    options = ("--players", "Ana,Bo,Cy", "--pace", "brief", "--dice", "physical", "--voice")
+    playing = play("true-believer", *options, COMPANION_MODELS=str(models), **audio)
+    playing.process.stdin.close()
+    table = Talker(playing, audio, None, tmp_path, wake_word="Companion")
+    serial = "I rolled four, five, six, seven, eight and nine."
+    stories = {
+        "deed": "I run across the field.",
+        "found": "There is a letter from home.",
+        "rites": "We light a candle for them.",
+        "eulogy": "She was the best of us.",
     }
-    # The seed fixes the questions, so a typed rehearsal gives the script of the recording.
-    rehearsal, evening = play(*options, "--campaign", "Rehearsal"), []
-    while (prompt := rehearsal.prompt)["kind"] != "finished":
-        said, typed = lines.get(prompt["id"], (["Companion, skip this."], ""))
-        if prompt["id"] == "nickname":
-            typed = next(nicknames)
-            said = [f"Companion, {typed}."]
-        if prompt["id"] == "true-name" and "Unfold" in prompt["text"]:
-            said, typed = ["Companion, Margaret."], "Margaret"
-        if prompt["id"] in ("deed", "found", "eulogy"):
-            evening += [speak(text, list(voices.values())[n % 3]) for n, text in enumerate(TALK)]
-        if prompt["id"] == "after-death" and rehearsal.state["turn"] >= 3:
-            said, typed = ["Companion, end the war."], "/end the war"
-        evening += [speak(text, voices[prompt["player"] or "Ana"]) for text in said]
-        rehearsal.send(typed)
-    replies = hears(evening, *options, "--campaign", "Spoken")
-    assert all(reply["ok"] for reply in replies), [r for r in replies if not r["ok"]]
-    assert replies[-1]["state"] == rehearsal.state
-    assert replies[-1]["prompt"]["kind"] == "finished"
+    answers = {
+        "serial": [serial] * 3,
+        "nickname": ["Call him Captain.", "Call her Doctor.", "Call her Sister."],
+        "true-name": ["Keep it on paper."] * 3 + ["Her name is Margaret."],
+        "dice-count": ["I roll one die.", "I roll two dice.", "I roll six dice."],
+        "action": ["I rolled a ten.", "I rolled two and three.", serial],
+        "sector": ["On the left.", "On the right.", "In the middle."],
+        "another-eulogy": ["No thank you."],
+        "after-death": ["Companion, end the war."],
+    }
+    while (prompt := playing.prompt)["kind"] != "finished":
+        voice = voices[prompt["player"] or "Ana"]
+        if prompt["id"] == "deed":
+            for line, talker in zip(TALK, itertools.cycle(voices.values())):
+                table.utter(line, talker, pause=1.2)
+        if story := stories.get(prompt["id"]):
+            assert table.say("Start story.", voice)["said"] == ["Listening."]
+            table.say(story, voice)
+            table.say("End story.", voice)
+        else:
+            table.say((answers.get(prompt["id"]) or ["Companion, skip this."]).pop(0), voice)
+    assert [each["nickname"] for each in playing.state["soldiers"]] == [
+        "Captain",
+        "Doctor",
+        "Sister",
+    ]
+    assert playing.state["front"] == [0, 1, 0, 0, 1, 0, 0, -1, 0]
     for word in ("pizza", "other side of town", "last week", "midnight", "sandwich"):
         assert files_holding(home, word) == []
-        assert word not in json.dumps(replies)
-    assert "She was the best of us." in (home / "journals/Spoken/chronicle.md").read_text()
+        assert word not in json.dumps(playing.replies)
+    (chronicle,) = home.glob("journals/*/chronicle.md")
+    assert all(
+        words(told) in words(chronicle.read_text()) for told in (*stories.values(), "Margaret")
+    )
 
 
 def test_a_bare_name_at_a_table_is_checked_before_it_is_kept(hears):

@@ -130,7 +130,7 @@ STORY_TOOLS = (
     ),
     Phrase(
         "add",
-        ("add {number} to ({counter}|{name})",),
+        ("add {number} to ({counter}|{name})", "add {number} {counter}"),
         "Raise a counter, or start one.",
         "N to NAME",
         "add one to supplies",
@@ -174,7 +174,7 @@ STORY_TOOLS = (
     ),
     Phrase(
         "scene",
-        ("scene", "(new|next|start a new) scene [[called] {text}]"),
+        ("scene [{Name}]", "(new|next|start a new) scene [[called] {text}]"),
         "Start a scene.",
         "[TITLE]",
         "new scene, the harbour",
@@ -205,7 +205,7 @@ STORY_TOOLS = (
 SAFETY = (
     Phrase(
         "x card",
-        ("ex card",),
+        ("(x|ex) card [please]",),
         "Strike the last passage, and move on.",
         example="x card",
         unprompted=True,
@@ -306,7 +306,7 @@ VOICE = (
     ),
     Phrase(
         "wake word",
-        ("(change|set) the wake word to {name}",),
+        ("(change|set) the wake word to {name}", "new wake word {name}"),
         "Change the wake word.",
         "WORD",
         "change the wake word to sergeant",

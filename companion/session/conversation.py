@@ -112,7 +112,8 @@ class Conversation(ABC):
                 meaning = Dictated(line.words)
         if meaning is None:
             raise BadInput("Sorry, say that again?")
-        if isinstance(meaning, Dictated) and in_story:
+        # A phrase with its sound was told into a story, though a key may since have ended it.
+        if isinstance(meaning, Dictated) and (in_story or meaning.sound):
             self._last_name = ""
             return self._dictate(meaning, is_late)
         if is_late:

@@ -141,7 +141,9 @@ class Session(Conversation):
         return self._reply(self.campaign.run(command))
 
     def _store_answer(self, text: str) -> Reply:
-        if self._paused:  # Its one answer is "resume".
+        if self._paused:
+            if text != _PAUSED.default:
+                raise BadInput(_NOT_STORED)
             return self._resume()
         was_story = self.prompt.kind == "story"
         reply = self._reply(self.campaign.answer(text))
@@ -162,6 +164,8 @@ class Session(Conversation):
         return replace(self._reply([Unspoken("Listening.")]), asks=False, tone=Tone.LISTENING)
 
     def _dictate(self, phrase: Dictated, is_late: bool) -> Reply:
+        if self._paused:
+            raise BadInput(_NOT_STORED)
         if is_late and self._after_secret:
             raise BadInput("That came before I had asked. Say it again?")
         if is_late and not self.prompt.takes_commands:

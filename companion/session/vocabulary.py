@@ -22,6 +22,7 @@ from companion.session.tools.chance import LIKELIHOODS, OTHER_LIKELIHOODS
 from companion.tables import open_library
 
 FREE_TEXT = ("story", "name", "secret")
+_TAKE_ANY_TEXT = ("note ", "forget ")
 FIXED_LISTS: Mapping[str, Sequence[str]] = {
     "dice_mode": ("auto", "physical"),
     "pace": ("brief", "full"),
@@ -65,6 +66,8 @@ def meaning_of(line: str, prompt: Prompt, vocabulary: Vocabulary) -> Command | A
         return answer
     if prompt.kind in FREE_TEXT:
         command = vocabulary.command(line)
+        if line.startswith(_TAKE_ANY_TEXT):  # with no capital, so unlike a sentence
+            command = vocabulary.typed(line)
         # Nobody means "x card" as a story, and nobody who needs it should have to find the slash.
         is_meant = command and (prompt.takes_commands or command.name == "x card")
         return command if command and is_meant else Answer(line)

@@ -112,3 +112,14 @@ def test_the_tools_work_inside_the_other_games(play, home, game):
     playing.send("/roll d6", "/draw places", "/ask", "/note Buy milk.", "/give me an idea")
     assert (playing.prompt, playing.state) == before
     assert all(mark in journal(home, "Ana") for mark in ("1d6:", "Places,", "oracle", "Buy milk."))
+
+
+def test_commands_that_take_any_text_need_no_slash_when_typed_in_lower_case(play, home):
+    playing = play("free")
+    playing.send("scene The harbour", "note buy rope", "She loved zebras.", "forget zebras", "yes")
+    playing.send("forget the rest, she said")
+    assert query(home, "SELECT kind, text FROM entries") == [
+        ("heading", "Scene 1: The harbour"),
+        ("note", "buy rope"),
+        ("story", "forget the rest, she said"),
+    ]

@@ -11,14 +11,15 @@ def words(text):
 
 
 class Talker:
-    def __init__(self, playing, audio, speaker, folder):
+    def __init__(self, playing, audio, speaker, folder, wake_word=""):
+        self._wake_word = wake_word
         self.playing = playing
         self._audio = audio
         self._speaker = speaker
         self._file = folder / "utterance.wav"
 
-    def utter(self, text, voice=PIPER):
-        self._audio.play(recording(self._file, [text], voice, gap=0.1))
+    def utter(self, text, voice=PIPER, pause=0.1):
+        self._audio.play(recording(self._file, [text], voice, gap=pause))
 
     def say(self, text, voice=PIPER):
         """Wait for a turn to speak. As a person would, say it again if asked to, or ignored."""
@@ -30,5 +31,6 @@ class Talker:
                 if (reply := self.playing.receive(patience=20))["ok"]:
                     return reply
             except queue.Empty:
-                continue
+                if self._wake_word and not text.startswith(self._wake_word):
+                    text = f"{self._wake_word}, {text}"
         raise AssertionError(f"{text!r} was not understood: {self.playing.replies[-3:]}")

@@ -63,7 +63,7 @@ def ask(step: CommandStep, command: Command) -> None:
     verdict = oracle(LIKELIHOODS[likelihood], rolled.total)
     answer = f"The oracle ({likelihood}) rolls {rolled.total}: {verdict}."
     data = {"likelihood": likelihood, "answer": verdict}
-    text = f"{question} {answer}".strip()
+    text = f"Asked: {question.rstrip('.?')}? {answer}" if question else answer
     step.keep(Entry("draw", text, player=step.player, faces=rolled.faces, data=data))
     step.say(answer)
     step.label = "the oracle's answer"

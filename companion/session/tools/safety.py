@@ -1,12 +1,12 @@
 """Safety tools. None asks for a reason, and none records who used it."""
 
 from companion.errors import BadInput
-from companion.games.entry import PASSAGES, TOLD
+from companion.games.entry import PASSAGES, TOLD, Kind
 from companion.games.protocol import Prompt
 from companion.journal.erasing import erase
 from companion.phrases import Command
 from companion.replies import Wipe
-from companion.session.step import CommandStep
+from companion.session.step import CommandStep, MaybeProse
 from companion.store import Revision, Stored
 from companion.text import excerpt
 
@@ -75,9 +75,9 @@ def forget(step: CommandStep, command: Command) -> None:
 
 def _entry_to_forget(step: CommandStep, wanted: str) -> Stored:
     number = int(wanted) if wanted.isdecimal() and len(wanted) < 18 else None
-    kinds = PASSAGES if wanted else TOLD
+    kinds: tuple[Kind, ...] = (*PASSAGES, "heading") if wanted else TOLD
     if entry := step.log.entries.find_to_erase(kinds, number, "" if number else wanted):
         return entry
     if wanted:
-        raise BadInput("No passage has that number or those words. Try fewer words.")
+        raise MaybeProse("No passage has that number or those words. Try fewer words.")
     raise BadInput("Nothing has been told yet, so there is nothing to forget.")
