@@ -11,6 +11,7 @@ from companion.settings import Settings
 from companion.voice.install.trial import loads
 from companion.voice.microphone import Microphone
 from companion.voice.models import NAMES, has_library, installed, library_remedy
+from companion.voice.playback import Playback
 from companion.voice.portaudio import Kind, device_names, missing
 from companion.voice.speech.player import Player
 from companion.voice.speech.renderer import open_renderer
@@ -62,7 +63,7 @@ def _model(models: Path, name: str) -> str:
 def _microphone(wanted: str) -> str:
     with closing(Microphone(wanted)) as microphone:
         name = microphone.stream.name
-        if next(microphone.chunks(), None) is None:
+        if not microphone.works():
             raise CompanionError(f"{name} gives no sound. Check its plug, and allow its use.")
     if wanted not in ("", name):
         raise CompanionError(missing("microphone", wanted))
@@ -70,7 +71,7 @@ def _microphone(wanted: str) -> str:
 
 
 def _speaker(wanted: str) -> str:
-    with closing(Player(wanted)) as player:
+    with closing(Player(wanted, Playback())) as player:
         if wanted not in ("", player.stream.name):
             raise CompanionError(missing("speaker", wanted))
         return f'{player.stream.name}. To hear it, run `companion say "Hold the line."`'

@@ -20,7 +20,8 @@ Result = TypeVar("Result")
 STALL_SECONDS = 3.0
 _OPEN_SECONDS = 10.0
 _CLOSE_SECONDS = 2.0
-_BLOCK_SECONDS = 0.016
+_BLOCK_SECONDS = 0.02
+_RESCAN_SECONDS = 10.0
 _DIRECTION = {"microphone": "input", "speaker": "output"}
 _TROUBLE = {
     "microphone": "There is no microphone that opens. "
@@ -31,6 +32,8 @@ _TROUBLE = {
 
 _lock = threading.RLock()  # PortAudio is not safe to call from two threads
 _streams: set["Stream"] = set()
+_stuck = threading.Event()  # a call into PortAudio has never returned
+_scanned_at = time.monotonic()
 
 
 def device_names(kind: Kind) -> list[str]:
@@ -46,7 +49,6 @@ class Stream:
         self, kind: Kind, wanted: str, buffer: float, on_block: Callable[[Samples], None]
     ) -> None:
         self._on_block = on_block
-        self.slips = 0  # how often sound was lost because we were late
         with _lock:
             sounddevice, index = _library(), _devices(kind).get(wanted)
             try:
@@ -57,9 +59,13 @@ class Stream:
             _streams.add(self)
 
     @property
+    def closed(self) -> bool:
+        return self not in _streams
+
+    @property
     def stalled(self) -> bool:
         """A device that has stalled or gone just stops calling back."""
-        return self not in _streams or time.monotonic() - self._last_call > STALL_SECONDS
+        return self.closed or time.monotonic() - self._last_call > STALL_SECONDS
 
     def close(self) -> None:
         with _lock, suppress(TimeoutError):
@@ -72,6 +78,7 @@ class Stream:
         device = sounddevice.query_devices(index, _DIRECTION[kind])
         self.name = str(device["name"])
         self.rate = int(device["default_samplerate"])  # some refuse any other
+        _use_short_periods(buffer)
         plays = kind == "speaker"
         stream = (sounddevice.OutputStream if plays else sounddevice.InputStream)(
             device=index,
@@ -86,9 +93,8 @@ class Stream:
         stream.start()
         return stream
 
-    def _called(self, block: Samples, frames: int, times: object, trouble: object) -> None:
+    def _called(self, block: Samples, *_: object) -> None:
         self._last_call = time.monotonic()
-        self.slips += bool(trouble)
         self._on_block(block)
 
 
@@ -105,6 +111,23 @@ def open_stream(
     return Stream(kind, "", buffer, on_block)
 
 
+def rescan() -> None:
+    """PortAudio learns of a device that was plugged in only by starting again, which closes every
+    stream. Their owners find them stalled, and open new ones."""
+    global _scanned_at
+    with _lock:
+        if _stuck.is_set() or time.monotonic() - _scanned_at < _RESCAN_SECONDS:
+            return
+        for stream in list(_streams):
+            stream.close()
+        sounddevice = _library()
+        for step in (sounddevice._terminate, sounddevice._initialize):
+            with suppress(sounddevice.PortAudioError, TimeoutError):
+                if not _stuck.is_set():
+                    _within(_OPEN_SECONDS, step)
+        _scanned_at = time.monotonic()
+
+
 def missing(kind: Kind, wanted: str) -> str:
     return f'The {kind} "{wanted}" is not there. Using the default one.'
 
@@ -112,9 +135,10 @@ def missing(kind: Kind, wanted: str) -> str:
 def _devices(kind: Kind) -> dict[str, int]:
     """Windows lists each device once for each of its sound systems. The first is kept."""
     found: dict[str, int] = {}
-    for device in _library().query_devices():
-        if device[f"max_{_DIRECTION[kind]}_channels"]:
-            found.setdefault(str(device["name"]), int(device["index"]))
+    with suppress(_library().PortAudioError):
+        for device in _library().query_devices():
+            if device[f"max_{_DIRECTION[kind]}_channels"]:
+                found.setdefault(str(device["name"]), int(device["index"]))
     return found
 
 
@@ -131,6 +155,7 @@ def _within(seconds: float, call: Callable[[], Result]) -> Result:
     try:
         return outcome.result(seconds)
     except TimeoutError:
+        _stuck.set()
         atexit.unregister(_library()._exit_handler)  # it would wait for the stuck call
         raise
 
@@ -146,6 +171,13 @@ def _library() -> Any:
             "Install it (on Debian or Ubuntu: sudo apt-get install libportaudio2)."
         ) from error
     return sounddevice
+
+
+def _use_short_periods(buffer: float) -> None:
+    """ALSA would hand sound over a third of a buffer at a time, and so that much late."""
+    with suppress(OSError, AttributeError):  # there is no ALSA
+        periods = max(4, round(buffer / _BLOCK_SECONDS))
+        ctypes.CDLL(_library()._libname).PaAlsa_SetNumPeriods(periods)
 
 
 def _silence_c_errors() -> None:

@@ -17,17 +17,19 @@ from companion.errors import CompanionError
 from companion.ports import Deliver, Notice, Tone
 from companion.settings import Settings
 from companion.voice import samples as hearing
-from companion.voice.portaudio import device_names, missing
+from companion.voice.playback import RECORDING, Playback
+from companion.voice.portaudio import device_names, missing, rescan
 from companion.voice.recording import Recording
 from companion.voice.speech.player import Player
 from companion.voice.speech.renderer import open_renderer
 from companion.voice.speech.sound import PAUSE, RATE, Samples, resampled, silence, tone_samples
 from companion.voice.speech.voices import voices
-from companion.voice.speech.wording import pieces
+from companion.voice.speech.wording import opening, pieces
 
 DEFAULTS = Settings()
 _AHEAD_SECONDS = 5.0
 _TAIL_SECONDS = 0.15  # closing a device clips what it still holds
+_LONGEST_HOLD = 5.0
 _REPLAY_CHUNKS = 300  # about ten seconds of a recording are read at a time
 # A sentence, a tone, seconds of silence, a recording, or the rest of one.
 _Job = str | Tone | float | Path | Iterator[Samples]
@@ -37,8 +39,13 @@ def open_speaker(models: Path, deliver: Deliver, settings: Settings = DEFAULTS) 
     return QueuedSpeaker(models, deliver, settings)
 
 
+def _words(job: _Job) -> str:
+    return job if isinstance(job, str) else RECORDING if isinstance(job, Path | Iterator) else ""
+
+
 class QueuedSpeaker:
     def __init__(self, models: Path, deliver: Deliver, settings: Settings) -> None:
+        self.playback = Playback()
         self._models = models
         self._deliver = deliver
         self._settings = self._applied = settings
@@ -54,6 +61,8 @@ class QueuedSpeaker:
         # A job leaves the queue only as the player takes it, so `busy` has no gap.
         self._jobs: deque[_Job] = deque()
         self._stops = 0
+        self._held_until: threading.Event | None = None
+        self._pause = PAUSE  # before the next sentence
         self._closed = False
         self._failed_at = 0.0  # until speech is heard again
         self._worker = threading.Thread(target=self._work, name="speaker", daemon=True)
@@ -69,10 +78,16 @@ class QueuedSpeaker:
         jobs: list[_Job] = []
         for line in lines:
             jobs += [*([beat] if jobs and beat else []), *pieces(line)]
+        if jobs and isinstance(jobs[0], str) and not self.busy:
+            jobs[:1] = opening(jobs[0])
         self._queue(jobs)
 
     def play(self, recording: Path) -> None:
         self._queue([recording])
+
+    def hold(self, until: threading.Event) -> None:
+        """Keep speech back for a moment."""
+        self._held_until = until
 
     def voices(self) -> list[str]:
         names = [voice.name for voice in voices(self._models)]
@@ -150,11 +165,15 @@ class QueuedSpeaker:
         player = self._player = self._player or self._open_player()
         samples, rest = self._sound_of(job)
         if player.speaking and not isinstance(job, Iterator):
-            gap = PAUSE / 3 if isinstance(job, Tone) else PAUSE / self._applied.speed
+            gap = PAUSE / 3 if isinstance(job, Tone) else self._pause / self._applied.speed
             samples = np.concatenate([silence(gap), samples])
+        if self._held_until:
+            self._held_until.wait(_LONGEST_HOLD)
+            self._held_until = None
+        self._pause = PAUSE / 3 if _words(job).endswith((",", ";", ":")) else PAUSE
         with self._changed:
             if stops == self._stops:
-                player.play(samples, is_speech=not isinstance(job, Tone))
+                player.play(samples, not isinstance(job, Tone), _words(job))
                 self._jobs.popleft()
                 self._jobs.extendleft([rest] if rest else [])
 
@@ -170,22 +189,29 @@ class QueuedSpeaker:
         if settings.speaker != before.speaker and (player := self._player):
             while player.sounding and not player.stream.stalled:
                 time.sleep(0.02)
-            self._player = None
-            player.close()
+            self._let_go(player)
 
     def _open_player(self) -> Player:
         wanted = self._applied.speaker
-        player = Player(wanted)
+        try:
+            player = Player(wanted, self.playback)
+        except CompanionError:
+            rescan()
+            player = Player(wanted, self.playback)
         if wanted not in ("", player.stream.name, self._missed):
             self._missed = wanted
             self._deliver(Notice(missing("speaker", wanted)))
         return player
 
     def _drop_stalled(self, player: Player) -> None:
-        """Let go of the device. The next job opens it afresh."""
         if player.sounding:
             self._give_up("The speaker has stopped. Check that it is connected.")
-        self._player = None
+        self._let_go(player)
+
+    def _let_go(self, player: Player) -> None:
+        """The next job opens the device afresh."""
+        with self._changed:
+            self._player = None
         player.close()
 
     def _give_up(self, reason: str) -> None:

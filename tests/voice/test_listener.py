@@ -1,9 +1,6 @@
 """The listener as the session uses it, with real recognisers and synthetic voices."""
 
-import os
 import queue
-import subprocess
-import sys
 from contextlib import closing
 from dataclasses import replace
 from types import SimpleNamespace
@@ -84,37 +81,3 @@ def test_a_recording_waits_for_the_session_and_the_speaker(home, models, tmp_pat
             inbox.get(timeout=2)
         listener.listen(NUMBER)
         assert inbox.get(timeout=120).meaning == Command("help")
-
-
-LISTEN = """
-import queue, sys, pathlib, types
-from companion.phrases import COMMANDS, Vocabulary
-from companion.ports import Listening
-from companion.voice.listener import open_listener
-inbox, speaker = queue.Queue(), types.SimpleNamespace(busy=True)
-listener = open_listener(pathlib.Path(sys.argv[1]), inbox.put, speaker, None)
-listener.listen(Listening(0, Vocabulary(COMMANDS)))
-input("speaking\\n")
-speaker.busy = False
-for _ in range(2):
-    print(inbox.get(timeout=120).meaning, flush=True)
-    listener.listen(Listening(0, Vocabulary(COMMANDS)))
-listener.close()
-"""
-
-
-def test_the_microphone_is_ignored_only_while_the_companion_speaks(virtual_audio, models, tmp_path):
-    audio = virtual_audio()
-    with subprocess.Popen(
-        [sys.executable, "-c", LISTEN, models],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        text=True,
-        env=os.environ | audio,
-    ) as program:
-        assert program.stdout.readline() == "speaking\n"
-        audio.play(recording(tmp_path / "own.wav", ["Save and quit."]))
-        print(file=program.stdin, flush=True)
-        audio.play(recording(tmp_path / "talk.wav", [0.5, "Say that again.", "Roll two d six."]))
-        assert program.stdout.read() == "repeat\nroll 2d6\n"
-    assert program.returncode == 0

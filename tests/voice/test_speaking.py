@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 from companion.voice.speech.sound import RATE, decode
 from companion.voice.speech.wording import LONGEST_PIECE, pieces
+from tests.support import speech
 
 
 @pytest.mark.parametrize(
@@ -63,6 +65,20 @@ def test_a_damaged_piper_voice_falls_back(companion, models, home, tmp_path):
     result = companion("say", "Hold the line.", "--to", tmp_path / "said.wav")
     assert result.returncode == 0
     assert "Using the system's voice" in result.stderr
+
+
+@pytest.mark.audio
+@pytest.mark.parametrize("voice", ["john", "scottish"])
+def test_the_settings_choose_voice_and_speed(companion, models, home, tmp_path, voice):
+    def seconds(**settings):
+        home.mkdir(exist_ok=True)
+        (home / "settings.json").write_text(json.dumps(settings))
+        text, wav = "The line holds through the long night.", tmp_path / "said.wav"
+        result = companion("say", text, "--to", wav, COMPANION_MODELS=str(models))
+        assert (result.returncode, result.stderr) == (0, "")
+        return len(decode(wav.read_bytes())) / RATE
+
+    assert seconds(voice=voice, speed=2) < 0.7 * seconds(voice=voice, speed=0.7)
 
 
 @pytest.mark.skipif(not shutil.which("sox"), reason="needs sox")
@@ -121,6 +137,22 @@ def test_stop_drops_speech_and_tones_are_not_busy(virtual_audio):
 
 
 @pytest.mark.audio
+def test_a_recording_is_played_and_a_missing_one_is_left_out(virtual_audio, tmp_path):
+    audio = virtual_audio()
+    wav = speech.recording(tmp_path / "told.wav", ["The line holds."], speech.ESPEAK, gap=0)
+    steps = f"""
+        speaker.play(Path("missing.wav"))
+        speaker.play(Path({str(wav)!r}))
+        speaker.wait()
+    """
+    with audio.record() as recording:
+        assert with_speaker(audio, steps) == [
+            "A recording is missing or damaged, and was left out."
+        ]
+    assert recording.seconds_of_sound > 0.4
+
+
+@pytest.mark.audio
 def test_a_dead_voice_is_started_again(virtual_audio):
     audio = virtual_audio()
     steps = """
@@ -152,7 +184,13 @@ def test_a_stalled_device_is_announced_and_opened_again(virtual_audio):
 def test_doctor_tries_the_devices_and_names_remedies(companion, virtual_audio):
     result = companion("doctor", **virtual_audio())
     assert result.returncode == 0
-    for expected in ("ok  Microphone", "ok  Speaker", "ok  Voice", "`companion setup vosk`"):
+    for expected in (
+        "ok  Microphone",
+        "ok  Speaker",
+        "ok  Voice",
+        "scottish",
+        "`companion setup vosk`",
+    ):
         assert expected in result.stdout
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from companion.voice.playback import Playback
 from companion.voice.portaudio import open_stream
 from companion.voice.speech.sound import RATE, Samples, resampled
 
@@ -17,17 +18,21 @@ _BUFFER = 0.08  # seconds; less breaks up while the recognisers are busy
 class _Clip:
     samples: Samples  # what is left of it, at the device's rate
     is_speech: bool
+    words: str
 
 
 class Player:
     """The stream stays open and plays silence, so that a sound starts without delay."""
 
-    def __init__(self, device: str = "") -> None:
+    def __init__(self, device: str, playback: Playback) -> None:
+        self._playback = playback
+        self._rate = 0  # the device may call before it is known
         self._lock = threading.Lock()
         self._clips: deque[_Clip] = deque()
         self._speech_ends = self._sound_ends = 0.0
         self.spoke_at = 0.0  # when the device last took the end of a sentence
         self.stream = open_stream("speaker", device, _BUFFER, self._fill)
+        self._rate = self.stream.rate
 
     @property
     def speaking(self) -> bool:
@@ -44,8 +49,8 @@ class Player:
         with self._lock:
             return sum(len(clip.samples) for clip in self._clips) / self.stream.rate
 
-    def play(self, samples: Samples, is_speech: bool) -> None:
-        clip = _Clip(resampled(samples, RATE, self.stream.rate), is_speech)
+    def play(self, samples: Samples, is_speech: bool, words: str) -> None:
+        clip = _Clip(resampled(samples, RATE, self.stream.rate), is_speech, words)
         with self._lock:
             self._clips.append(clip)
 
@@ -59,14 +64,14 @@ class Player:
         self.stream.close()
 
     def _fill(self, out: Samples) -> None:
-        now, filled = time.monotonic(), 0
+        now, filled, words = time.monotonic(), 0, ""
         out.fill(0)
         with self._lock:
             while self._clips and filled < len(out):
                 clip = self._clips[0]
                 block, clip.samples = np.split(clip.samples, [len(out) - filled])
                 out[filled : filled + len(block)] = block[:, np.newaxis]
-                filled += len(block)
+                filled, words = filled + len(block), clip.words
                 self._sound_ends = now + self.stream.latency + filled / self.stream.rate
                 if clip.is_speech:
                     self._speech_ends = self._sound_ends
@@ -74,3 +79,5 @@ class Player:
                     self._clips.popleft()
                     if clip.is_speech:
                         self.spoke_at = now
+        if self._rate:
+            self._playback.add(out[:, 0].copy(), self._rate, words)

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -18,11 +19,13 @@ from companion.voice.speech.voices import ENGINES, SYSTEM, Voice, find_voice, vo
 
 START_SECONDS = 60.0
 RENDER_SECONDS = 15.0
+_REMEMBERED, _SHORT = 64, 45  # pieces, and their characters: about 10 MB in all
 
 
 class Renderer:
     def __init__(self, voice: Voice) -> None:
         self.voice = voice
+        self._remembered = lru_cache(_REMEMBERED)(self._render)
         self._scratch = tempfile.mkdtemp(prefix="companion-voice-")
         self._child = subprocess.Popen(
             [*ENGINES, self._scratch, str(voice.model or ""), voice.system_id],
@@ -43,6 +46,9 @@ class Renderer:
 
     def render(self, piece: str, speed: float = 1) -> Samples:
         """Render one of `wording.pieces`. After a failure, the renderer is closed."""
+        return (self._remembered if len(piece) <= _SHORT else self._render)(piece, speed)
+
+    def _render(self, piece: str, speed: float) -> Samples:
         request = json.dumps([piece, speed]).encode() + b"\n"
         return np.frombuffer(self._ask(request, RENDER_SECONDS), np.float32)
 

@@ -50,6 +50,12 @@ def pieces(text: str) -> list[str]:
     ]
 
 
+def opening(piece: str) -> list[str]:
+    """The first piece of a reply, with a short first clause apart, since that sounds sooner."""
+    clause = re.fullmatch(r"(.{1,40}?\w[,;:]) (.*\w.{5,})", piece)
+    return list(clause.groups()) if clause else [piece]
+
+
 def _speakable(line: str) -> str:
     for pattern, replacement in _MARKUP:
         line = pattern.sub(replacement, line)

@@ -1,0 +1,125 @@
+"""Turns chunks of sound into speech, noting for each utterance what the companion was doing."""
+
+from collections import deque
+
+import numpy as np
+
+from companion.ports import Listening, Speaker
+from companion.voice.echo import EchoCanceller
+from companion.voice.interruption import Overlap, Speech
+from companion.voice.samples import CHUNK, CHUNK_SECONDS, Samples, loudness
+from companion.voice.segmenter import PAUSE, Segmenter, Utterance
+from companion.voice.speaker import QueuedSpeaker
+
+# All times are seconds of sound.
+_FOLLOW_UP = 8.0  # after a question, an answer needs no wake word for this long
+_EAGER = 1.5  # and may begin this long before the question ends
+_RINGING = 0.3  # the room still rings after the companion has spoken
+_TAIL = 0.2  # an utterance ends with this much quiet
+_NOTICED = 0.6  # an echo may get through for this long before the canceller knows
+_PAUSE_AMONG_FACES = 1.0  # people look from one die to the next
+_NEVER = -1e9
+
+
+class Capture:
+    """`listen` and `settle` may come from any thread, and the rest from one."""
+
+    def __init__(self, speaker: Speaker | None) -> None:
+        self.level = 0.0
+        self.likely: Speech | None = None  # the speech in hand, as it will be if no more follows
+        self._speaker = speaker
+        self._playback = speaker.playback if isinstance(speaker, QueuedSpeaker) else None
+        self._canceller = EchoCanceller()
+        self._segmenter = Segmenter()
+        self._settled: tuple[Utterance, float] | None = None
+        self._question: int | None = None
+        self._question_in_silence: int | None = None
+        self._onset = (0, False, False)  # the question; whether just after it; whether over speech
+        self._asked_at = self._remains = 0.0
+        self._spoke_at = self._unsure_at = _NEVER
+        self._said: deque[tuple[str, float]] = deque(maxlen=50)  # and when each last sounded
+
+    @property
+    def speaking(self) -> bool:
+        return self._speaker is not None and self._speaker.busy
+
+    def listen(self, listening: Listening) -> None:
+        self._question, self._asked_at = listening.question, self._segmenter.now
+        several = listening.vocabulary.answers.count > 1
+        self._segmenter.pause = _PAUSE_AMONG_FACES if several else PAUSE
+
+    def settle(self, utterance: Utterance, seconds: float) -> None:
+        """If this is still the speech in hand that long after its end, it is over."""
+        self._settled = utterance, utterance.ended + seconds
+
+    def overhear(self, chunk: Samples) -> list[Speech]:
+        """Take a chunk from a microphone, which hears the speaker too."""
+        now = self._segmenter.now
+        if self.speaking:
+            self._spoke_at = now
+        else:
+            self._question_in_silence = self._question
+        chunks = [chunk]
+        if self._playback:
+            played, sentences = self._playback.take()
+            for sentence in sentences:
+                if self._said and self._said[-1][0] == sentence:
+                    self._said.pop()
+                self._said.append((sentence, now))
+            chunks = self._canceller.clean(chunk, played)
+            if self._spoke_at == now:
+                self._remains = self._canceller.remains
+            if self._canceller.unsure:
+                self._unsure_at = now
+        return [speech for chunk in chunks for speech in self.take(chunk)]
+
+    def take(self, chunk: Samples) -> list[Speech]:
+        segmenter, self.level = self._segmenter, loudness(chunk)
+        if self._question is None:
+            return []
+        if not segmenter.in_speech:
+            waited = segmenter.now - max(self._asked_at, self._spoke_at)
+            over_speech = segmenter.now - self._spoke_at < _RINGING
+            self._onset = self._question, waited <= _FOLLOW_UP, over_speech
+        utterance = segmenter.feed(chunk)
+        likely, settled = segmenter.likely, self._settled
+        if self.likely and settled and settled[0] is likely and segmenter.now >= settled[1]:
+            speech, self.likely = self.likely, None
+            segmenter.flush()
+            return [speech]
+        if likely is not (self.likely and self.likely.utterance):
+            self.likely = self._speech(likely) if likely else None
+        return [self._speech(utterance)] if utterance else []
+
+    def flush(self) -> list[Speech]:
+        """A recording has ended."""
+        return self._last(self._segmenter.flush())
+
+    def break_off(self) -> list[Speech]:
+        """The sound has stopped, perhaps in the middle of a word."""
+        return self._last(self._segmenter.interrupt())
+
+    def _last(self, utterance: Utterance | None) -> list[Speech]:
+        self.level, self.likely = 0.0, None
+        return [self._speech(utterance)] if utterance else []
+
+    def _speech(self, utterance: Utterance) -> Speech:
+        question, follows_up, over_speech = self._onset
+        if utterance.began - self._spoke_at >= _RINGING:
+            return Speech(utterance, question, follows_up)
+        # The detector takes even a faint echo for speech, so go by loudness as well.
+        power = np.square(utterance.samples[::-1]).reshape(-1, CHUNK).mean(axis=1)
+        quiet = float(np.argmax(np.append(power > self._remains, True))) * CHUNK_SECONDS
+        last_word = utterance.ended - max(quiet, _TAIL)
+        overlap = Overlap(
+            faint=utterance.ended - quiet <= utterance.began,
+            said=tuple(text for text, at in self._said if at > utterance.began - 2 * _NOTICED),
+            unsure=self._unsure_at > utterance.began - _NOTICED,
+            came_first=not over_speech,
+            outlasts=last_word - self._spoke_at > _RINGING - _TAIL,
+            still_speaking=self.speaking,
+            aside=self._question_in_silence == self._question,
+        )
+        if over_speech and utterance.began < self._spoke_at - _EAGER:
+            follows_up = False
+        return Speech(utterance, question, follows_up, overlap)

@@ -1,0 +1,99 @@
+"""What counts of speech that was heard while the companion itself was speaking."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from companion.phrases import COMMANDS, Command, Vocabulary
+from companion.ports import Dictated, Listening
+from companion.voice.interpreter import Interpreter, Verdict
+from companion.voice.phonetics import Phones, phones
+from companion.voice.playback import RECORDING
+from companion.voice.segmenter import Utterance
+
+_STOP = next(phrase for phrase in COMMANDS if phrase.name == "stop")
+_SAFETY = ("x card", "pause", "veil", "forget")
+_LONGEST_LEAK = 2.0  # seconds of echo that get through before the canceller has caught up
+_LONGEST_BLIP = 0.6  # seconds; Whisper makes words of any scrap of echo
+_ALIKE = 0.3  # the share of the sounds that may differ in an echo
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """How an utterance lay against the companion's speech."""
+
+    faint: bool  # no louder than what is left of an echo
+    said: tuple[str, ...]  # the companion's sentences
+    unsure: bool  # their echo may have got through
+    came_first: bool  # the player was talking already
+    outlasts: bool  # the player went on after the companion had finished
+    still_speaking: bool
+    aside: bool  # the companion's speech asked nothing new
+
+
+@dataclass(frozen=True)
+class Speech:
+    utterance: Utterance
+    question: int
+    follows_up: bool
+    overlap: Overlap | None = None
+
+
+def interrupts(verdict: Verdict) -> bool:
+    return isinstance(verdict.meaning, Command) and verdict.meaning.name in ("stop", *_SAFETY)
+
+
+def understand(
+    interpreter: Interpreter, speech: Speech, listening: Listening, previous: Verdict | None
+) -> Verdict:
+    def read(listening: Listening) -> Verdict:
+        return interpreter.interpret(speech.utterance, listening, speech.follows_up, previous)
+
+    overlap = speech.overlap
+    if overlap and overlap.faint and not overlap.came_first:
+        return Verdict("")
+    if overlap is None or (overlap.outlasts and not overlap.unsure):
+        return read(listening)
+    seconds = speech.utterance.ended - speech.utterance.began
+    suspect = overlap.unsure and not overlap.outlasts and seconds < _LONGEST_LEAK
+    dictating = listening.dictation == "story" and overlap.aside
+    if overlap.came_first or (not suspect and (dictating or not overlap.still_speaking)):
+        verdict = read(listening)
+        wanted = verdict.meaning is not None or verdict.woken
+        if isinstance(verdict.meaning, Dictated) and not overlap.came_first:
+            wanted = seconds > _LONGEST_BLIP
+    else:
+        verdict = read(_interruptions(listening))
+        if verdict.addressed and verdict.woken and not verdict.meaning and not suspect:
+            verdict = read(listening)  # such as "companion, slower"
+        wanted = isinstance(verdict.meaning, Command)
+    if wanted and not _is_echo(verdict, overlap):
+        return verdict
+    return replace(verdict, addressed=False, meaning=None)
+
+
+def _interruptions(listening: Listening) -> Listening:
+    """With few phrases to choose from, recognition is quicker and surer."""
+    safety = [phrase for phrase in listening.vocabulary.phrases if phrase.name in _SAFETY]
+    stop = replace(_STOP, unprompted=not listening.needs_wake)
+    vocabulary = Vocabulary((stop, *safety))
+    return Listening(listening.question, vocabulary, None, True, listening.wake_word)
+
+
+def _is_echo(verdict: Verdict, overlap: Overlap) -> bool:
+    if RECORDING in overlap.said and overlap.unsure:
+        return verdict.meaning != Command("stop")  # which does no harm
+    readings = [verdict.words]
+    if isinstance(verdict.meaning, Command) and not verdict.woken:
+        readings.append(verdict.meaning.name)
+    said = phones(" ".join(overlap.said))
+    return any(_occurs(phones(reading), said) for reading in readings)
+
+
+def _occurs(heard: Phones, said: Sequence[str]) -> bool:
+    """Whether some stretch of what was said sounds nearly like what was heard."""
+    row = [0] * (len(said) + 1)
+    for count, one in enumerate(heard, 1):
+        above, row = row, [count]
+        for place, other in enumerate(said):
+            row.append(min(above[place] + (one != other), above[place + 1] + 1, row[place] + 1))
+    return min(row) <= max(0, _ALIKE * (len(heard) - 2))

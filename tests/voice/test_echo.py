@@ -1,0 +1,41 @@
+"""Echo cancellation in simulated rooms, which the virtual devices cannot imitate."""
+
+import numpy as np
+import pytest
+import soxr
+
+from companion.voice.echo import EchoCanceller
+from companion.voice.samples import CHUNK, RATE
+from tests.support.speech import ESPEAK, silence, speak
+
+pytestmark = pytest.mark.audio
+LINE = 'The line holds through the night. Say "x card" to strike a passage, or "pause" to rest.'
+
+
+def ringing(sound):
+    tail = np.random.default_rng(0).normal(size=5000) * np.exp(-np.arange(5000) / 700)
+    return np.convolve(sound, [1, *(0.7 * tail / np.linalg.norm(tail))])
+
+
+ROOMS = {
+    "headphones": lambda sound: 0 * sound,
+    "ringing": ringing,
+    "two clocks": lambda sound: soxr.resample(ringing(sound), RATE, RATE * 1.00006),
+    "a skip": lambda sound: np.insert(ringing(sound), 5 * RATE, np.zeros(1500)),
+    "turned up": lambda sound: sound * np.where(np.arange(len(sound)) < 4 * RATE, 0.3, 1),
+}
+
+
+@pytest.mark.parametrize("room", ROOMS)
+def test_the_player_is_kept_and_the_echo_is_not(models, room):
+    played = np.concatenate([silence(0.5), *[speak(LINE)] * 4])[: 500 * CHUNK]
+    player, words = np.zeros_like(played), speak("Companion, stop.", ESPEAK)
+    player[12 * RATE :][: len(words)] = words
+    echo = 0.5 * np.pad(ROOMS[room](played), (2100, 0))[: len(played)]
+    heard = (echo + player).astype(np.float32)
+    canceller = EchoCanceller()
+    pairs = zip(heard.reshape(-1, CHUNK), played.reshape(-1, CHUNK), strict=True)
+    clean = np.concatenate([chunk for pair in pairs for chunk in canceller.clean(*pair)])
+    wrong = np.square(clean - player[: len(clean)])
+    assert wrong[9 * RATE : 12 * RATE].mean() < 1e-3 * np.square(played).mean()
+    assert wrong[12 * RATE :].sum() < 0.05 * np.square(player).sum()
