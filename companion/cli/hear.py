@@ -38,11 +38,11 @@ def hear(
 
     home = find_home()
     recordings = [Recording(file) for file in files]  # refuse a bad file before any slow work
-    listening = _listening(taken_as, home)
+    listening = listening_for(taken_as, home)
     ears = open_ears(home.models, lambda text: print(printable(text), file=sys.stderr))
     interpreter = Interpreter(ears)
     for file, recording in zip(files, recordings, strict=True):
-        found = list(verdicts(recording, interpreter, listening))
+        found = list(verdicts(recording.chunks(), interpreter, listening))
         heard = " ".join(verdict.words for verdict in found if verdict.words)
         meanings = [verdict.meaning for verdict in found]
         acts = [
@@ -58,7 +58,7 @@ def hear(
             print(printable(f"{file}: {heard or '(no speech)'}{outcome}"), flush=True)
 
 
-def _listening(taken_as: TakenAs, home: Home) -> "Listening":
+def listening_for(taken_as: TakenAs, home: Home) -> "Listening":
     from companion.phrases import Answers, Vocabulary
     from companion.ports import Listening
 

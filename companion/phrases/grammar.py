@@ -3,7 +3,8 @@
 A grammar only guides the recogniser. What comes back is parsed like any other line.
 """
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -30,15 +31,27 @@ class Grammar:
         parts = (part for _, rule in self.rules for wording in rule for part in wording)
         return frozenset(part for part in parts if isinstance(part, str))
 
-    def jsgf(self) -> str:
-        lines = ["#JSGF V1.0;", "grammar companion;"]
-        for name, rule in self.rules:
-            choices = " | ".join(" ".join(map(_jsgf_part, wording)) for wording in rule if wording)
-            if not choices:
-                choices = "<NULL>" if rule else "<VOID>"
-            body = f"[ {choices} ]" if () in rule else choices
-            lines.append(f"{'public ' if name == _START else ''}<{name}> = {body};")
-        return "\n".join(lines)
+    @cached_property
+    def steps(self) -> list[dict[str, int]]:
+        """As an automaton that starts at 0: for each state, the state that each word leads to.
+
+        The word "" marks a state where the speech may end.
+        """
+        rules = dict(self.rules)
+        states = [frozenset(_unfolded(rules.get(_START, ()), rules))]
+        places, steps = {states[0]: 0}, []
+        for state in states:  # it grows as states are found
+            following = defaultdict(list)
+            for wording in state - {()}:
+                following[str(wording[0])].append(wording[1:])
+            step = {"": -1} if () in state else {}
+            for word, endings in sorted(following.items()):
+                after = frozenset(_unfolded(endings, rules))
+                step[word] = places.setdefault(after, len(states))
+                if step[word] == len(states):
+                    states.append(after)
+            steps.append(step)
+        return steps
 
     def fragments(self) -> list[str]:
         """Sentences that between them use every wording of every rule, for a bigram model."""
@@ -78,8 +91,17 @@ def grammar(vocabulary: Vocabulary, wake_word: str, knows: Callable[[str], bool]
     return Grammar(tuple(usable.items()) if usable[_START] else ())
 
 
-def _jsgf_part(part: str | Slot) -> str:
-    return f"<{part.name}>" if isinstance(part, Slot) else part
+def one_of(sentences: Iterable[Wording]) -> Grammar:
+    return Grammar(((_START, tuple(sentences)),))
+
+
+def _unfolded(wordings: Iterable[Wording], rules: Rules) -> Iterator[Wording]:
+    """The same wordings, each beginning with a word or empty."""
+    for wording in wordings:
+        if wording and isinstance(first := wording[0], Slot):
+            yield from _unfolded((start + wording[1:] for start in rules[first.name]), rules)
+        else:
+            yield wording
 
 
 def _said(names: Iterable[str]) -> tuple[Wording, ...]:

@@ -1,146 +1,223 @@
 """Decides between what the recognisers heard. A wrong action costs far more than asking again.
 
-A grammar forces any sound into some command, so nothing is done on its word alone: each reading
-is weighed against the free ear's opinion, and must both be plausible and clearly beat the rest.
+A grammar forces any sound into some command, so nothing is done on its word alone. Each reading
+has a cost: the free ear's doubt, plus how unlike the free ear's words it sounds, less a credit if
+the grammar ear chose it. The best must be cheap enough, and clearly cheaper than the next.
 """
 
+import math
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from companion.phrases import Answer, Command, Vocabulary, dice_from_speech
-from companion.phrases.numbers import spelled
-from companion.phrases.templates import after_word
-from companion.phrases.words import located_words, spoken, words
+from companion.phrases import DICTATION, Answer, Command, Vocabulary, dice_from_speech
+from companion.phrases.grammar import Grammar, one_of
+from companion.phrases.words import words
 from companion.voice.ears import Opinion
-from companion.voice.phonetics import distance, phones, pronounced
+from companion.voice.nearest import nearest
+from companion.voice.phonetics import in_dictionary, phones, said, unlikeness
+from companion.voice.wake import Request, after_wake_word
+from companion.voice.writing import COMMAND_HINT, answer_hint, said_once, spellings
 
 Meaning = Command | Answer
-Parser = Callable[[str], Meaning | None]
 
-_AGREEMENT = 0.5  # the doubt that is forgiven when two ears give one reading
-_LEAD = 0.5  # how far the best reading must beat the next
-_SOUNDS_ALIKE = 0.5  # the most doubt in a reading that is half a sound from what was heard
-_AMONG_PROSE = 0.6  # the most doubt allowed where the speech may well be a story or table talk
-_NEAR_WAKE_WORD = 0.4  # the share of its sounds that may differ
-_DIE = re.compile(r"(?<![a-z])d(?![a-z])", re.IGNORECASE)
-_DIGITS = {spelled(number): str(number) for number in range(21)}
+# The most that a reading may cost.
+_EXPECTED, _EXPECTED_IF_ROUGH = 1.35, 0.85  # the speech is known to be a request
+AMONG_PROSE = 0.7  # it may be a story
+AMONG_TALK = 0.4  # it may not be meant for the companion at all
 
-
-class Request(NamedTuple):
-    """An utterance, split after the wake word."""
-
-    woken: bool
-    text: str
+_AGREEMENT = 0.6  # the credit for the grammar ear's choice
+_ANY_WORDS = 0.3  # the cost of a slot that anything would fit
+_LEAD = 0.3
+_MOST_UNHINTED_DOUBT = 1.5
+# Shares of sounds that differ.
+_NEAR, _CLOSE, _ROUGHLY_SAME, _VERY_CLOSE, _ALL_BUT_SAME = 0.45, 0.2, 0.15, 0.1, 0.07
+_FAR = 0.5  # beyond this, one text is no more unlike than another
+_SHORT_WORD = 5  # sounds
+_ABOUT_THE_STORY = {phrase.name for phrase in DICTATION}
 
 
 class Choice(NamedTuple):
     meaning: Meaning | None
-    plausible: bool  # something valid was probably said, even if it is unclear what
+    plausible: bool = False  # something valid was probably said, even if it is unclear what
 
 
-def split_wake_word(opinion: Opinion, wake_word: str) -> Request:
-    """No grammar and no hint has a say here: both find the wake word in talk that resembles it."""
-    text, wanted = opinion.text, phones(wake_word)
-    ends = [word.end for word in located_words(text)[: len(words(wake_word)) + 2]]
-    if not ends:
-        return Request(False, text)
-    apart, end = min((distance(phones(text[:end]), wanted), end) for end in ends)
-    rest = after_word(text[end:]).lstrip("-–— ")
-    woken = words(text[:end]) == words(wake_word) or (
-        bool(wanted)
-        and apart <= _NEAR_WAKE_WORD * len(wanted)
-        and (apart == 0 or opinion.confirms(wake_word.capitalize() + text[end:]))
-    )
-    return Request(woken, rest if woken else text)
-
-
-def hint_for(vocabulary: Vocabulary, wake_word: str) -> str:
-    """Shows Whisper the style of what is wanted, with as little as possible to copy."""
-    answers = vocabulary.answers
-    if answers.faces or answers.numbers:
-        return "Say a number: one, two, three, four, five, six, seven, eight, nine, ten, zero."
-    if answers.choices:
-        return f"Say one of: {', '.join(answers.choices)}."
-    return f"Dice commands: d4, d6, d8, d10, d12, d20. {wake_word.capitalize()}, roll 5d30."
-
-
+@dataclass
 class CrossCheck:
-    def __init__(self, opinion: Opinion, request: Request, wake_word: str, parse: Parser) -> None:
-        self._opinion, self._request, self._parse = opinion, request, parse
-        self._wake_word = wake_word
+    opinion: Opinion
+    request: Request
+    wake_word: str
+    vocabulary: Vocabulary
+    grammar: Grammar
+    propose: Callable[[Grammar], str]
+    names: tuple[str, ...]
 
-    def choose(self, proposal: str, known: frozenset[str], hint: str) -> Choice:
-        """Without a hint the check is strict, for speech that may not be meant for us."""
-        own = self._read(self._request.text) or self._read(_respelt(self._request.text, known))
-        others = [self._without_wake_word(proposal)]
-        if hint and (own is None or own != self._read(others[0])):
-            others.append(self._without_wake_word(self._opinion.hinted(hint)))
-        doubts: dict[Meaning, float] = {own: 0.0} if own else {}
-        votes = Counter(list(doubts))
-        for wording in others:
-            if (meaning := self._read(wording)) is not None:
-                votes[meaning] += 1
-                if meaning != own:
-                    doubts[meaning] = min(self._doubt(wording, hint), doubts.get(meaning, 99))
-        # A hint invents what it suggests, so its reading counts only beside another.
-        doubts = {m: doubt for m, doubt in doubts.items() if m in (own, self._read(others[0]))}
-        if not doubts:
-            return Choice(None, False)
-        (best, meaning), *rest = sorted(
-            ((doubt - _AGREEMENT * (votes[m] - 1), m) for m, doubt in doubts.items()),
-            key=lambda ranked: ranked[0],
+    def as_request(self) -> Choice:
+        """For speech that is known to be meant as a command or an answer."""
+        if self._exact and (not self.opinion.is_rough or self._exact == self._read(self._proposal)):
+            return Choice(self._exact, True)
+        proposed = self._read(self._proposal)
+        first = self._read(self._near[0]) if self._near else None
+        agree = proposed == first and unlikeness(self._proposal, self._heard) <= _VERY_CLOSE
+        if proposed and agree and not (self._own or self._unknown_words(proposed)):
+            return Choice(proposed, True)
+        hint = COMMAND_HINT if isinstance(first, Command) else answer_hint(self.vocabulary.answers)
+        hinted = after_wake_word(self.opinion.hinted(hint, self._opening), self.wake_word)
+        readings = self._readings(self._proposal, *self._near, *self._nearest(hinted)[:1], hinted)
+        costs = {
+            meaning: self._cost(meaning, wording, hint)
+            for meaning, wording in readings.items()
+            if all(
+                in_dictionary(word) or (word in words(hinted) and word in words(self._heard))
+                for word in self._unknown_words(meaning)
+            )
+        }
+        choice = self._cheapest(costs, _EXPECTED_IF_ROUGH if self.opinion.is_rough else _EXPECTED)
+        if (best := choice.meaning) and self._is_invented(best, readings[best]):
+            return Choice(None, True)
+        return choice
+
+    def among_speech(self, most: float) -> Choice:
+        """For speech that is more likely a story or table talk. No hint is given."""
+        if not (self._own or self._near or set(words(self._heard)) & self._known):
+            return Choice(None)
+        choice, readings = Choice(self._exact, True), self._readings(*self._near)
+        if not self._exact:
+            # A rough ear's doubt is too often low for talk, so its words must be close as well.
+            near = _ROUGHLY_SAME if self.opinion.is_rough and most == AMONG_TALK else _NEAR
+            readings = {
+                meaning: wording
+                for meaning, wording in self._readings(self._proposal, *self._near).items()
+                if unlikeness(wording, self._heard) < near
+                and len(phones(self._heard)) <= len(phones(wording)) + 1  # no word is left over
+            }
+            costs = {meaning: self._cost(meaning, each, "") for meaning, each in readings.items()}
+            choice = self._cheapest(costs, most)
+        meaning = choice.meaning if choice.plausible else self._unmistakable(readings)
+        if meaning is None:
+            return choice
+        return Choice(None) if self._follows_a_word(meaning, readings) else Choice(meaning, True)
+
+    def _unmistakable(self, readings: dict[Meaning, str]) -> Meaning | None:
+        """Whisper doubts any odd phrase, but speech is not this like the proposal by chance."""
+        proposed = self._read(self._proposal)
+        if proposed is None or proposed not in readings or self._own:
+            return None
+        has_name = any(name.casefold() in self._proposal.split() for name in self.names)
+        most = _CLOSE if has_name else _ALL_BUT_SAME
+        return proposed if unlikeness(readings[proposed], self._heard) <= most else None
+
+    def _follows_a_word(self, meaning: Meaning, readings: dict[Meaning, str]) -> bool:
+        """Whisper can drop a faint first word, as in "he scratched that"."""
+        if isinstance(meaning, Answer) or meaning.name not in _ABOUT_THE_STORY:
+            return False
+        wanted = said(readings[meaning])
+        rivals = [(subject, *wanted) for subject in ("he", "she", "we", "i")]
+        return tuple(self.propose(one_of([wanted, *rivals])).split()) in rivals
+
+    def _is_invented(self, meaning: Meaning, wording: str) -> bool:
+        """The hint alone must not turn "three dice" into "three d six"."""
+        is_roll = isinstance(meaning, Command) and "d" in said(wording)
+        if self.opinion.is_rough or not is_roll or unlikeness(wording, self._heard) <= _CLOSE:
+            return False
+        doubt = self.opinion.doubt(spellings(wording, self._opening, self.names))
+        return doubt > _MOST_UNHINTED_DOUBT
+
+    def _cost(self, meaning: Meaning, wording: str, hint: str) -> float:
+        is_proposed = meaning == self._read(self._proposal)
+        unknown = len(self._unknown_words(meaning))
+        apart = unlikeness(wording, self._heard)
+        if self.opinion.is_rough:
+            # A short word fits almost any sound, so both ears must have heard something like it.
+            is_chance = apart > _FAR and len(phones(wording)) <= _SHORT_WORD
+            if is_chance or not (is_proposed or meaning == self._own):
+                return math.inf
+            cost = min(apart, _FAR) + _ANY_WORDS * unknown
+        else:
+            cost = 2 * min(apart, _FAR) + _ANY_WORDS * bool(unknown)
+        cost -= _AGREEMENT * (is_proposed and not unknown)
+        reading = self.opinion.hinted(hint)
+        if meaning != self._read(after_wake_word(reading, self.wake_word)):
+            cost += self.opinion.doubt(spellings(wording, self._opening, self.names), hint)
+        return cost
+
+    def _cheapest(self, costs: dict[Meaning, float], most: float) -> Choice:
+        ranked = sorted(costs, key=lambda meaning: costs[meaning])
+        if not ranked or costs[ranked[0]] > most:
+            return Choice(None)
+        best, proposed = ranked[0], self._read(self._proposal)
+        # The grammar ear knows commands well, and only a wide lead overrules it.
+        is_strong = isinstance(proposed, Command) and not self._unknown_words(proposed)
+        is_close = any(
+            costs[other] - costs[best] < _LEAD * (2 if is_strong and other == proposed else 1)
+            for other in ranked[1:]
         )
-        if best > (1 if hint else _AMONG_PROSE):
-            return Choice(None, False)
-        return Choice(None if rest and rest[0][0] - best < _LEAD else meaning, True)
+        return Choice(None if is_close else best, True)
+
+    def _readings(self, *wordings: str) -> dict[Meaning, str]:
+        """Each meaning, in the wording that is most like what was heard."""
+        ranked = sorted((*wordings, self._heard), key=lambda each: -unlikeness(each, self._heard))
+        return {meaning: each for each in ranked if (meaning := self._read(each))}
+
+    def _unknown_words(self, meaning: Meaning) -> list[str]:
+        """What fills a slot for any words, unless the campaign knows it."""
+        given = words(meaning.argument) if isinstance(meaning, Command) else []
+        return [word for word in given if word.isalpha() and word not in self._known]
+
+    @cached_property
+    def _known(self) -> set[str]:
+        lists = (name for names in self.vocabulary.lists.values() for name in names)
+        return {"d", *(word for name in (*self.names, *lists) for word in words(name))}
+
+    @cached_property
+    def _heard(self) -> str:
+        text = self.request.text
+        return text if self.vocabulary.answers.count > 1 else said_once(text)
+
+    @cached_property
+    def _opening(self) -> str:
+        return f"{self.wake_word.capitalize()}," if self.request.woken else ""
+
+    @cached_property
+    def _own(self) -> Meaning | None:
+        return self._read(self._heard)
+
+    @cached_property
+    def _near(self) -> list[str]:
+        return self._nearest(self._heard)
+
+    @cached_property
+    def _exact(self) -> Meaning | None:
+        """The one thing in the grammar that sounds just like the free ear's words."""
+        same = {self._read(each) for each in self._near if not unlikeness(each, self._heard)}
+        meaning = self._own if self._own in same else same.pop() if len(same) == 1 else None
+        return None if meaning is None or self._unknown_words(meaning) else meaning
+
+    @cached_property
+    def _proposal(self) -> str:
+        return after_wake_word(self.propose(self.grammar), self.wake_word)
+
+    def _nearest(self, text: str) -> list[str]:
+        sounds = phones(text)
+        found = nearest(self.grammar, sounds, max(2, _NEAR * len(sounds)))
+        near = [wording for apart, wording in found[:3] if apart <= found[0][0] + 1]
+        return [after_wake_word(wording, self.wake_word) for wording in near]
 
     def _read(self, text: str) -> Meaning | None:
         # In recognised speech, the hyphen of "2-D6" is no minus.
-        meaning = self._parse(re.sub(r"(?<=\d)-(?=[dD]\W?\d)", " ", text))
+        line = re.sub(r"(?<=\d)-(?=[dD]\W?\d)", " ", text)
+        meaning = self.vocabulary.answer(line) or self.vocabulary.command(line)
         if isinstance(meaning, Command):
-            return Command(meaning.name, tuple(map(_plain_dice, meaning.arguments)))
+            return Command(meaning.name, tuple(map(self._plain, meaning.arguments)))
         return meaning
 
-    def _without_wake_word(self, text: str) -> str:
-        wake, said = words(self._wake_word), located_words(text)
-        if wake and [word.text for word in said[: len(wake)]] == wake:
-            return after_word(text[said[len(wake) - 1].end :])
-        return text
-
-    def _doubt(self, wording: str, hint: str) -> float:
-        heard = self._request.text
-        opening = self._opinion.text.removesuffix(heard)
-        # Follow the free ear's own capitals, so that only the words are weighed.
-        case = str.upper if heard[:1].isupper() or not opening else str.lower
-        forms = [opening + case(form[0]) + form[1:] for form in _written(wording)]
-        doubt = min(self._opinion.doubt(form, hint) for form in forms)
-        if hint and _DIE.search(wording):  # the hint alone must not turn "dice" into "d six"
-            doubt = max(doubt, min(map(self._opinion.doubt, forms)))
-        if distance(phones(wording), phones(heard)) <= 0.5:
-            return min(doubt, _SOUNDS_ALIKE)
-        return doubt
-
-
-def _plain_dice(argument: str) -> str:
-    """One spelling for "D20" and "a d twenty", so that two ears can agree."""
-    is_sum = re.fullmatch(r"[\ddD+\s-]+", argument)
-    return (is_sum and dice_from_speech(argument)) or argument
-
-
-def _written(wording: str) -> Sequence[str]:
-    """The ways that a recogniser might write the words: as they are, and with numerals."""
-    numerals = " ".join(_DIGITS.get(word, word) for word in wording.split())
-    numerals = re.sub(r"(?<=\d) (?=d \d)|(?<=\bd) (?=\d)", "", numerals)
-    return list(dict.fromkeys([wording, re.sub(r"(?<=\d) (?=\d)", ", ", numerals)]))
-
-
-def _respelt(text: str, known: frozenset[str]) -> str:
-    """With each unexpected word replaced by an expected one that is pronounced the same."""
-    by_sound = {pronounced(word): word for word in sorted(known) if pronounced(word)}
-    for word in reversed(located_words(text)):
-        if word.text not in known and spoken(word.text) == (word.text,):
-            same = by_sound.get(pronounced(word.text), text[word.start : word.end])
-            text = text[: word.start] + same + text[word.end :]
-    return text
+    def _plain(self, argument: str) -> str:
+        """One spelling for "D20" and "a d twenty", or "mara" and "Mara", so that ears can agree."""
+        if re.fullmatch(r"[\ddD+\s-]+", argument):
+            return dice_from_speech(argument) or argument
+        if any(argument in names for names in self.vocabulary.lists.values()):
+            return argument
+        written = (*self.names, *re.findall(r"[\w'’]+", self._heard))
+        return next((name for name in written if name.casefold() == argument.casefold()), argument)

@@ -1,14 +1,15 @@
 """What hearing needs from a recogniser, and which ones are used."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Protocol, TypeVar
 
 from companion.phrases.grammar import Grammar
-from companion.phrases.words import spoken
 from companion.voice.models import has_library, installed, library_remedy
-from companion.voice.phonetics import distance, phones
+from companion.voice.phonetics import unlikeness
 from companion.voice.samples import Samples
 from companion.voice.sphinx_ear import SphinxEar
 from companion.voice.whisper_ear import WhisperEar
@@ -23,14 +24,15 @@ class Opinion(Protocol):
     @property
     def text(self) -> str: ...
 
-    def hinted(self, hint: str) -> str:
-        """The words again, leaning towards the examples in the hint."""
+    @property
+    def is_rough(self) -> bool:
+        """Whether `text` is often far from what was said."""
 
-    def doubt(self, wording: str, hint: str = "") -> float:
-        """0 if the wording fits the sound as well as `text` does; above 1 it is implausible."""
+    def hinted(self, hint: str, opening: str = "") -> str:
+        """The words again, from a known opening, leaning towards the examples in the hint."""
 
-    def confirms(self, wording: str) -> bool:
-        """Whether the sound is as good as certain to be this wording."""
+    def doubt(self, spellings: Sequence[str], hint: str = "") -> float:
+        """0 if some words fit the sound as well as `text` does; above 1 they are implausible."""
 
 
 class FreeEar(Protocol):
@@ -56,23 +58,16 @@ class Ears:
 
 @dataclass(frozen=True)
 class PlainOpinion:
-    """From a recogniser that gives only words, so wordings are weighed by how they sound."""
-
     text: str
+    misfit: Callable[[str], float]
+    is_rough = True
 
-    def hinted(self, hint: str) -> str:
-        return ""
+    def hinted(self, hint: str, opening: str = "") -> str:
+        return self.text
 
-    def doubt(self, wording: str, hint: str = "") -> float:
-        said, heard = spoken(wording), spoken(self.text)
-        # A shared opening, such as the wake word, is no evidence for what follows it.
-        while said[1:] and said[:1] == heard[:1]:
-            said, heard = said[1:], heard[1:]
-        sounds = phones(" ".join(said))
-        return distance(sounds, phones(" ".join(heard))) / (_PLAUSIBLE * max(len(sounds), 1))
-
-    def confirms(self, wording: str) -> bool:
-        return distance(phones(wording), phones(self.text)) <= 0.5
+    def doubt(self, spellings: Sequence[str], hint: str = "") -> float:
+        misfit = self.misfit(spellings[0])  # they all sound the same
+        return misfit if misfit == math.inf else max(0, misfit - self.misfit(self.text))
 
 
 @dataclass(frozen=True)
@@ -87,7 +82,11 @@ class PlainEar:
         return f"{text[0].upper()}{text[1:]}." if text else ""
 
     def consider(self, samples: Samples) -> Opinion:
-        return PlainOpinion(self.transcribe(samples))
+        text = self.transcribe(samples)
+        if isinstance(self.engine, SphinxEar):
+            return PlainOpinion(text, cache(partial(self.engine.misfit, samples)))
+        # Vosk gives only words, so other words are weighed by how like them they sound.
+        return PlainOpinion(text, lambda wording: unlikeness(wording, text) / _PLAUSIBLE)
 
 
 def open_ears(models: Path, warn: Callable[[str], None]) -> Ears:

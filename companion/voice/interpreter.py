@@ -1,19 +1,25 @@
 """What one utterance means, given what the session is listening for."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from companion.phrases import Answer, Answers, Command, Vocabulary
 from companion.phrases.grammar import Grammar, grammar
+from companion.phrases.spelling import spelling_grammar, spelt
 from companion.phrases.words import words
 from companion.ports import Dictated, Listening
-from companion.voice.crosscheck import Choice, CrossCheck, Request, hint_for, split_wake_word
+from companion.voice.crosscheck import AMONG_PROSE, AMONG_TALK, Choice, CrossCheck
 from companion.voice.ears import Ears, Opinion
-from companion.voice.samples import RATE, Samples, levelled
+from companion.voice.names import as_name, introduced, with_names
+from companion.voice.samples import RATE, Samples, levelled, pcm
 from companion.voice.segmenter import Utterance
+from companion.voice.wake import Request, after_wake_word, split_wake_word
+from companion.voice.writing import SPELLING_HINT, said_once
 
 _LONGEST_COMMAND = 8  # seconds; longer speech is a command only if its very words are one
 _AFTER_WAKE_WORD = 3  # seconds
-_LONGEST_NAME = 8  # words
+_LONGEST_NAME, _LONGEST_NAME_IN_TALK = 8, 4  # words
 
 
 @dataclass(frozen=True)
@@ -25,15 +31,21 @@ class Verdict:
     awake_until: float = -1  # after the wake word alone, the request may follow until this time
 
 
-def _as_name(text: str) -> str:
-    name = text.rstrip(".!?,… ")
-    return name[:1].upper() + name[1:]
+@dataclass(frozen=True)
+class _Speech:
+    """One utterance, and what is known of it so far."""
+
+    opinion: Opinion
+    request: Request
+    propose: Callable[[Grammar], str]
+    woken: bool
+    addressed: bool
+    may_answer: bool
 
 
 class Interpreter:
     def __init__(self, ears: Ears) -> None:
         self._ears = ears
-        self._last_grammar: tuple[tuple[Vocabulary, str], Grammar] | None = None
 
     def interpret(
         self, utterance: Utterance, listening: Listening, follows_up: bool, previous: Verdict | None
@@ -42,11 +54,16 @@ class Interpreter:
         samples = levelled(utterance.samples)
         in_story = listening.dictation == "story"
         if in_story and not utterance.whole:
-            return self._dictation(samples, listening)
+            return self._dictation(utterance, listening)
         opinion = self._ears.free.consider(samples)
         if not words(opinion.text):
-            return self._dictation(samples, listening) if in_story else Verdict("")
-        request = split_wake_word(opinion, listening.wake_word)
+            return self._dictation(utterance, listening) if in_story else Verdict("")
+        propose = self._proposer(samples)
+        request = split_wake_word(
+            opinion,
+            listening.wake_word,
+            lambda: propose(self._grammar(listening.vocabulary, listening, listening.names)),
+        )
         if request.woken and not words(request.text):
             return Verdict(opinion.text, awake_until=utterance.ended + _AFTER_WAKE_WORD)
         woken = request.woken or (previous is not None and utterance.began <= previous.awake_until)
@@ -54,52 +71,90 @@ class Interpreter:
         if not utterance.whole:
             return Verdict(opinion.text, addressed, None, woken)
         may_answer = not in_story and (addressed or follows_up)
-        choice = self._choose(samples, opinion, request, listening, woken, may_answer)
+        speech = _Speech(opinion, request, propose, woken, addressed, may_answer)
+        if listening.dictation == "spelling" and may_answer and (word := spelt(request.text)):
+            return Verdict(opinion.text, True, Dictated(word), woken)
+        choice = self._choose(speech, listening)
         if choice.meaning is not None:
-            return Verdict(opinion.text, True, choice.meaning, woken)
-        if in_story and not (choice.plausible and listening.vocabulary.command(request.text)):
-            return self._dictation(samples, listening)
-        is_short = len(words(request.text)) <= _LONGEST_NAME
-        if listening.dictation == "name" and may_answer and is_short:
-            return Verdict(opinion.text, True, Dictated(_as_name(request.text)), woken)
-        return Verdict(opinion.text, addressed or choice.plausible, None, woken)
+            meaning = _with_known_name(choice.meaning, opinion, listening.names)
+            return Verdict(opinion.text, True, meaning, woken)
+        if in_story and not choice.plausible:
+            return self._dictation(utterance, listening)
+        unclear = Verdict(opinion.text, addressed or choice.plausible, None, woken)
+        return _name_or_spelling(speech, listening) or unclear
 
-    def _choose(
-        self,
-        samples: Samples,
-        opinion: Opinion,
-        request: Request,
-        listening: Listening,
-        woken: bool,
-        may_answer: bool,
-    ) -> Choice:
-        addressed = woken or not listening.needs_wake
+    def _proposer(self, samples: Samples) -> Callable[[Grammar], str]:
+        @cache
+        def propose(guide: Grammar) -> str:
+            ear, is_short = self._ears.command, len(samples) <= _LONGEST_COMMAND * RATE
+            return ear.propose(samples, guide) if guide.rules and is_short else ""
+
+        return propose
+
+    def _choose(self, speech: _Speech, listening: Listening) -> Choice:
         # The grammar holds only what would be obeyed, so that nothing else competes with it.
         vocabulary = replace(
             listening.vocabulary,
-            phrases=[p for p in listening.vocabulary.phrases if addressed or p.unprompted],
-            answers=listening.vocabulary.answers if may_answer else Answers(),
+            phrases=[p for p in listening.vocabulary.phrases if speech.addressed or p.unprompted],
+            answers=listening.vocabulary.answers if speech.may_answer else Answers(),
         )
-        guide = self._grammar(vocabulary, listening.wake_word)
-        proposal = ""
-        if guide.rules and len(samples) <= _LONGEST_COMMAND * RATE:
-            proposal = self._ears.command.propose(samples, guide)
-        expects_request = woken or (addressed and listening.dictation is None)
-        hint = hint_for(vocabulary, listening.wake_word) if expects_request else ""
+        expected = speech.woken or (speech.addressed and listening.dictation is None)
+        # A new name is in no list, so the last words that were heard may stand for one.
+        last = (
+            words(speech.request.text)[1:][-3:] if expected and not speech.opinion.is_rough else []
+        )
+        names = [*listening.names, *(word for word in last if len(word) > 3 and word.isalpha())]
         check = CrossCheck(
-            opinion,
-            request,
+            speech.opinion,
+            speech.request,
             listening.wake_word,
-            lambda line: vocabulary.answer(line) or vocabulary.command(line),
+            vocabulary,
+            self._grammar(vocabulary, listening, names),
+            speech.propose,
+            listening.names,
         )
-        return check.choose(proposal, guide.words, hint)
+        if expected:
+            return check.as_request()
+        return check.among_speech(AMONG_PROSE if speech.addressed else AMONG_TALK)
 
-    def _dictation(self, samples: Samples, listening: Listening) -> Verdict:
-        text = self._ears.free.transcribe(samples, listening.names)
-        return Verdict(text, True, Dictated(text)) if words(text) else Verdict("")
+    def _grammar(
+        self, vocabulary: Vocabulary, listening: Listening, names: Sequence[str]
+    ) -> Grammar:
+        named = replace(vocabulary, lists={**vocabulary.lists, "name": names})
+        return grammar(named, listening.wake_word, self._ears.command.knows)
 
-    def _grammar(self, vocabulary: Vocabulary, wake_word: str) -> Grammar:
-        key = (vocabulary, wake_word)
-        if self._last_grammar is None or self._last_grammar[0] != key:
-            self._last_grammar = key, grammar(vocabulary, wake_word, self._ears.command.knows)
-        return self._last_grammar[1]
+    def _dictation(self, utterance: Utterance, listening: Listening) -> Verdict:
+        text = self._ears.free.transcribe(levelled(utterance.samples), listening.names)
+        text = with_names(text, listening.names)
+        story = Dictated(text, pcm(utterance.samples))
+        return Verdict(text, True, story) if words(text) else Verdict("")
+
+
+def _name_or_spelling(speech: _Speech, listening: Listening) -> Verdict | None:
+    opinion, text = speech.opinion, said_once(speech.request.text)
+    if listening.dictation == "spelling" and speech.may_answer and speech.addressed:
+        word = spelt(after_wake_word(opinion.hinted(SPELLING_HINT), listening.wake_word))
+        if not word and (letters := speech.propose(spelling_grammar())):
+            is_plausible = opinion.doubt([", ".join(map(str.capitalize, letters.split()))]) <= 1
+            word = spelt(letters) if is_plausible else None
+        return Verdict(opinion.text, True, Dictated(word), speech.woken) if word else None
+    if listening.dictation != "name":
+        return None
+    if (name := introduced(text)) and len(words(name)) <= _LONGEST_NAME_IN_TALK:
+        return Verdict(opinion.text, True, Dictated(as_name(name, opinion, listening.names)), True)
+    longest = _LONGEST_NAME if speech.addressed else _LONGEST_NAME_IN_TALK
+    if not speech.may_answer or len(words(text)) > longest:
+        return None
+    name = as_name(text, opinion, listening.names)
+    return Verdict(opinion.text, True, Dictated(name), speech.woken)
+
+
+def _with_known_name(
+    meaning: Command | Answer, opinion: Opinion, names: Sequence[str]
+) -> Command | Answer:
+    """In "replace Cattle with Kettle", the first word is the mishearing, and is left alone."""
+    if isinstance(meaning, Answer) or meaning.name != "replace" or len(meaning.arguments) != 2:
+        return meaning
+    old, new = meaning.arguments
+    known = as_name(new, opinion, names)
+    return Command("replace", (old, known)) if known in names and known != old else meaning

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -23,6 +24,8 @@ _FAMILIES = (
     *("CH DH F HH JH S SH TH V Z ZH", "M N NG", "L R W Y"),
 )
 _FAMILY = {phone: family for family in _FAMILIES for phone in family.split()}
+# Whisper writes a hyphen for "minus", but also for the d of "5-10".
+_MINUS = re.compile(r"([dD]\W?\d+|\b[2-9]\d+)\s*-\s*(?=\d)")
 
 
 @cache
@@ -30,6 +33,11 @@ def _dictionary() -> str:
     """As one text, which is searched in a millisecond and takes a tenth of a dict's memory."""
     text = Path(get_model_path("en-us/cmudict-en-us.dict")).read_text("utf-8")
     return "\n" + text.replace("'", "")
+
+
+@lru_cache(maxsize=8192)
+def in_dictionary(word: str) -> bool:
+    return f"\n{word} " in _dictionary()
 
 
 @lru_cache(maxsize=8192)
@@ -44,16 +52,34 @@ def pronounced(word: str) -> Phones:
     return tuple(" ".join(_SPELLINGS[s] for s in re.findall("|".join(_SPELLINGS), letters)).split())
 
 
+def said(text: str) -> tuple[str, ...]:
+    """The words behind what a recogniser wrote: "d6-1" is d, six, minus, one."""
+    return spoken(_MINUS.sub(r"\1 minus ", text).replace("++", "+").replace("+", " plus "))
+
+
 def phones(text: str) -> Phones:
-    return tuple(phone for word in spoken(text) for phone in pronounced(word))
+    return tuple(phone for word in said(text) for phone in pronounced(word))
+
+
+def unlikeness(first: str, second: str) -> float:
+    """The share of their sounds in which two texts differ."""
+    one, other = phones(first), phones(second)
+    return distance(one, other) / max(len(one), len(other), 1)
 
 
 def distance(first: Phones, second: Phones) -> float:
     """How many sounds must change. One of the same family, such as B for P, counts half."""
-    row = [float(index) for index in range(len(second) + 1)]
-    for index, one in enumerate(first, 1):
-        above, row = row, [float(index)]
-        for place, other in enumerate(second):
-            change = 0 if one == other else 0.5 if _FAMILY[one] == _FAMILY[other] else 1
-            row.append(min(above[place] + change, above[place + 1] + 1, row[place] + 1))
-    return row[-1]
+    return extended(range(len(second) + 1), first, second)[-1]
+
+
+def extended(distances: Sequence[float], more: Phones, heard: Phones) -> Sequence[float]:
+    """Given some sounds' distances from each opening of `heard`, the same after `more` sounds."""
+    for one in more:
+        above, family = distances, _FAMILY[one]
+        cost = above[0] + 1
+        distances = row = [cost]
+        for place, other in enumerate(heard):
+            change = 0 if one == other else 0.5 if family == _FAMILY[other] else 1
+            cost = min(above[place] + change, above[place + 1] + 1, cost + 1)
+            row.append(cost)
+    return distances

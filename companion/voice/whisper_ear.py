@@ -1,5 +1,6 @@
 """Whisper: it writes down stories, and gives the second opinion on commands."""
 
+import math
 import os
 import re
 from collections.abc import Sequence
@@ -9,9 +10,12 @@ from typing import Any
 import numpy as np
 
 from companion.voice.samples import RATE, Samples
+from companion.voice.writing import said_once
 
 _FULL_WINDOW = 30
-_SHORT_WINDOW = 10  # four times as fast; any shorter and the model repeats itself
+# Seconds of speech, and the window for it. A short window is several times as fast, but makes
+# the model repeat itself, most of all after a lone word.
+_WINDOWS = ((1.4, 12), (5, 8), (9, 12))
 _TOKENS_A_SECOND = 10  # more than anyone says: a limit for when it does repeat itself
 _MOST_HINT_TOKENS = 100
 _LOOP = re.compile(r"(.{12,}?)\1{3,}.*")
@@ -28,9 +32,7 @@ class WhisperEar:
 
         ctranslate2.set_log_level(50)
         self._storage = ctranslate2.StorageView.from_array
-        self._model = ctranslate2.models.Whisper(
-            str(folder), compute_type="int8", intra_threads=min(4, os.cpu_count() or 1)
-        )
+        self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8")
         self._features = FeatureExtractor(feature_size=self._model.n_mels)
         pieces = Pieces.from_file(str(folder / "tokenizer.json"))
         self._tokens = Tokenizer(pieces, self._model.is_multilingual, "transcribe", "en")
@@ -46,7 +48,7 @@ class WhisperEar:
 
     def consider(self, samples: Samples) -> "WhisperOpinion":
         seconds = len(samples) / RATE
-        window = _SHORT_WINDOW if seconds < _SHORT_WINDOW - 2 else _FULL_WINDOW
+        window = next((size for most, size in _WINDOWS if seconds < most), _FULL_WINDOW)
         return WhisperOpinion(self, self._encode(samples, window), seconds)
 
     def _encode(self, samples: Samples, window: int) -> Any:
@@ -54,8 +56,12 @@ class WhisperEar:
         features = self._features(padded)[None, :, : window * 100]
         return self._model.encode(self._storage(np.ascontiguousarray(features, np.float32)))
 
-    def write(self, encoded: Any, seconds: float, hint: str = "", beams: int = 1) -> str:
-        prompt = [*self._start(hint), self._tokens.no_timestamps]
+    def write(
+        self, encoded: Any, seconds: float, hint: str = "", opening: str = "", beams: int = 1
+    ) -> str:
+        """The words, of which the `opening` is taken as known."""
+        known = self._tokens.encode(f" {opening}") if opening else []
+        prompt = [*self._start(hint), self._tokens.no_timestamps, *known]
         (result,) = self._model.generate(
             encoded,
             [prompt],
@@ -66,11 +72,11 @@ class WhisperEar:
         text = str(self._tokens.decode(result.sequences_ids[0])).strip()
         return _LOOP.sub(r"\1", text)
 
-    def likelihood(self, encoded: Any, text: str, hint: str) -> float:
-        """The logarithm of the chance that the model would write exactly this."""
+    def likelihoods(self, encoded: Any, text: str, hint: str) -> list[float]:
+        """For each token, the logarithm of the chance that the model would write it."""
         tokens = self._tokens.encode(f" {text}")
         (result,) = self._model.align(encoded, self._start(hint), [tokens], 20)  # times unused
-        return float(np.log(np.maximum(result.text_token_probs, 1e-12)).sum())
+        return [math.log(max(chance, 1e-12)) for chance in result.text_token_probs]
 
     def _start(self, hint: str) -> list[int]:
         before = self._tokens.encode(f" {hint}")[:_MOST_HINT_TOKENS]
@@ -80,27 +86,27 @@ class WhisperEar:
 class WhisperOpinion:
     """Encodes the sound once. Weighing any wording against it is then quick."""
 
+    is_rough = False
+
     def __init__(self, ear: WhisperEar, encoded: Any, seconds: float) -> None:
         self._ear, self._encoded, self._seconds = ear, encoded, seconds
         self._likelihoods: dict[tuple[str, str], float] = {}
         self.text = ear.write(encoded, seconds)
         self._readings = {"": self.text}
 
-    def hinted(self, hint: str) -> str:
+    def hinted(self, hint: str, opening: str = "") -> str:
         if hint not in self._readings:
-            self._readings[hint] = self._ear.write(self._encoded, self._seconds, hint)
+            self._readings[hint] = self._ear.write(self._encoded, self._seconds, hint, opening)
         return self._readings[hint]
 
-    def doubt(self, wording: str, hint: str = "") -> float:
-        best = max(self._likelihood(text, hint) for text in (self.text, self.hinted(hint)))
-        return max(0, best - self._likelihood(wording, hint)) / _PLAUSIBLE
-
-    def confirms(self, wording: str) -> bool:
-        return self.doubt(wording) < 0.5
+    def doubt(self, spellings: Sequence[str], hint: str = "") -> float:
+        reading = self.hinted(hint)
+        own = max(self._likelihood(text, hint) for text in (reading, said_once(reading)))
+        return max(0, own - max(self._likelihood(text, hint) for text in spellings)) / _PLAUSIBLE
 
     def _likelihood(self, text: str, hint: str) -> float:
         # Every text gets the same last mark, since the model's score leaves out where it ends.
         text = text.rstrip(".!? ") + ("?" if self.text.endswith("?") else ".")
         if (text, hint) not in self._likelihoods:
-            self._likelihoods[text, hint] = self._ear.likelihood(self._encoded, text, hint)
+            self._likelihoods[text, hint] = sum(self._ear.likelihoods(self._encoded, text, hint))
         return self._likelihoods[text, hint]

@@ -1,6 +1,3 @@
-import pytest
-from pocketsphinx import Decoder
-
 from companion.phrases import COMMANDS, DICTATION, Answers, Vocabulary
 from companion.phrases.grammar import grammar
 from companion.phrases.words import spoken
@@ -12,12 +9,15 @@ VOCABULARY = Vocabulary((*COMMANDS, *DICTATION), ANSWERS, {**FIXED_LISTS, "table
 GRAMMAR = grammar(VOCABULARY, "companion", str.isascii)
 
 
-@pytest.fixture(scope="module")
-def accepts():
-    return Decoder(lm=None, loglevel="FATAL").parse_jsgf(GRAMMAR.jsgf()).accept
+def accepts(line):
+    state = 0
+    for word in line.split():
+        if (state := GRAMMAR.steps[state].get(word)) is None:
+            return False
+    return "" in GRAMMAR.steps[state]
 
 
-def test_the_grammar_holds_every_example_and_answer(accepts):
+def test_the_grammar_holds_every_example_and_answer():
     lines = [
         " ".join(spoken(phrase.example))
         for phrase in VOCABULARY.phrases
@@ -27,7 +27,7 @@ def test_the_grammar_holds_every_example_and_answer(accepts):
     assert [line for line in lines if not accepts(line)] == []
 
 
-def test_the_grammar_holds_no_prose(accepts):
+def test_the_grammar_holds_no_prose():
     assert not any(map(accepts, ["roll into town", "four ten", "draw"]))
 
 

@@ -91,7 +91,7 @@ def test_any_wav_format_gives_the_same_sound(tmp_path, options):
 def test_unbroken_speech_is_cut_in_time_and_kept_to_its_last_sample(tmp_path):
     sentence = np.trim_zeros(speak("and we held the line until the morning came", ESPEAK))
     file = recording(tmp_path / "a.wav", [np.tile(sentence, 14)], gap=0)
-    found = list(utterances(Recording(file)))
+    found = list(utterances(Recording(file).chunks()))
     assert [utterance.whole for utterance in found] == [False, False]
     assert max(len(utterance.samples) for utterance in found) < 28 * RATE
     assert sum(len(utterance.samples) for utterance in found) >= 14 * len(sentence)

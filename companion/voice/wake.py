@@ -1,0 +1,50 @@
+"""Whether an utterance began with the wake word.
+
+No hint has a say here: Whisper, once shown the wake word, finds it in talk that resembles it.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from companion.phrases.templates import after_word
+from companion.phrases.words import located_words, words
+from companion.voice.ears import Opinion
+from companion.voice.phonetics import distance, phones
+
+_NEAR = 0.5  # the share of its sounds that may differ
+_MOST_DOUBT = 0.33
+_MOST_ROUGH_DOUBT = 0.75
+
+
+class Request(NamedTuple):
+    """An utterance, split after the wake word."""
+
+    woken: bool
+    text: str
+
+
+def split_wake_word(opinion: Opinion, wake_word: str, propose: Callable[[], str]) -> Request:
+    text, wanted = opinion.text, phones(wake_word)
+    ends = [word.end for word in located_words(text)[: len(words(wake_word)) + 2]]
+    if not ends:
+        return Request(False, text)
+    apart, end = min((distance(phones(text[:end]), wanted), end) for end in ends)
+    woken = words(text[:end]) == words(wake_word) or (bool(wanted) and apart == 0)
+    most_doubt = _MOST_ROUGH_DOUBT if opinion.is_rough else _MOST_DOUBT
+    if not woken and wanted and apart <= _NEAR * len(wanted):
+        woken = opinion.doubt([wake_word.capitalize() + text[end:]]) <= most_doubt
+    # Rough words may be nothing like the wake word, yet fit the sound no better than a command.
+    if (
+        not woken
+        and opinion.is_rough
+        and after_wake_word(propose(), wake_word) not in ("", propose())
+    ):
+        woken = opinion.doubt([propose()]) <= most_doubt
+    return Request(woken, after_word(text[end:]).lstrip("-–— ") if woken else text)
+
+
+def after_wake_word(text: str, wake_word: str) -> str:
+    wake, found = words(wake_word), located_words(text)
+    if wake and [word.text for word in found[: len(wake)]] == wake:
+        return after_word(text[found[len(wake) - 1].end :])
+    return text

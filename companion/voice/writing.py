@@ -1,0 +1,37 @@
+"""How Whisper writes things down: the hints that it is shown, and the spellings that it uses."""
+
+import re
+from collections.abc import Iterable
+
+from companion.phrases import Answers
+from companion.phrases.numbers import spelled
+from companion.voice.phonetics import said
+
+# A hint shows the style of what is wanted. Whisper copies from it, so its rolls are rare ones.
+COMMAND_HINT = "Game commands: undo, redo, skip, draw, veil, oracle, roll a d30, roll 13d7 plus 40."
+SPELLING_HINT = "Spelling, letter by letter: J, Q, U, X, double Z, Y."
+_NUMBER_HINT = "Say a number: one, two, three, four, five, six, seven, eight, nine, ten, zero."
+_NUMERALS = {spelled(number): str(number) for number in range(101)}
+_NUMBER = re.compile(rf"\b({'|'.join(sorted(_NUMERALS, key=len, reverse=True))})\b")
+
+
+def answer_hint(answers: Answers) -> str:
+    if answers.faces or answers.numbers:
+        return _NUMBER_HINT
+    return f"Say one of: {', '.join(answers.choices)}." if answers.choices else COMMAND_HINT
+
+
+def spellings(wording: str, opening: str, names: Iterable[str]) -> list[str]:
+    """The likely ways to write the words, after an opening such as "Companion,"."""
+    capitals = {name.lower(): name for name in ("I", *names)}
+    plain = " ".join(capitals.get(word, word) for word in said(wording))
+    numerals = _NUMBER.sub(lambda number: _NUMERALS[number[0]], plain)
+    dice = re.sub(r"(?<=\d) (?=d \d)|(?<=\bd) (?=\d)", "", numerals)
+    forms = [dice] if dice != numerals else [plain, re.sub(r"(?<=\d) (?=\d)", ", ", numerals)]
+    return [f"{opening} {f}" if opening else f[:1].upper() + f[1:] for f in dict.fromkeys(forms)]
+
+
+def said_once(text: str) -> str:
+    """Whisper often writes short speech several times over."""
+    repeated = re.fullmatch(r"(.+?)(?:[\s,.!?]+\1)+\W*", text, re.IGNORECASE)
+    return repeated[1] if repeated else text

@@ -1,0 +1,25 @@
+import pytest
+
+from companion.phrases.spelling import spelling_grammar, spelt
+
+
+@pytest.mark.parametrize(
+    ("line", "word"),
+    [
+        ("K, E, T, T, L, E.", "Kettle"),
+        ("K-E-double T-L-E", "Kettle"),
+        ("KETTLE", "Kettle"),
+        ("Capital kay, ee, double tea, el, E", "Kettle"),
+        ("Mike, Alpha, X-ray", "Max"),
+        ("B, O, space, L, I", "Bo Li"),
+        ("Skip this.", None),
+        ("space", None),
+        ("", None),
+    ],
+)
+def test_spelling(line, word):
+    assert spelt(line) == word
+
+
+def test_every_word_of_the_grammar_is_understood():
+    assert [word for word in spelling_grammar().words if not spelt(f"b {word} b")] == []
