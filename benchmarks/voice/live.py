@@ -27,7 +27,7 @@ from tests.support.playing import Playing
 
 _COMMANDS = (
     *("roll two d six", "draw weather", "give me a prompt", "roll a d twenty", "draw a card"),
-    *("roll three d eight plus two", "say that again", "ask the oracle, likely"),
+    *("roll three d eight plus two", "say that again", "ask the oracle likely"),
     *("take that back", "give me an idea"),
 )
 _TRIES = 22
@@ -72,7 +72,8 @@ def reply_time(models: Path, with_whisper: bool) -> str:
             try:
                 assert stock.stdout and any(b"ready" in line for line in stock.stdout)
                 for words, voice in zip(_COMMANDS * 2, cycle(HELD_OUT_VOICES)):
-                    said = here.prepare(f"Companion, {words}.", voice)
+                    # After a comma, some voices pause for long enough to end the utterance.
+                    said = here.prepare(f"Companion {words}.", voice)
                     ours.append(_seconds_to_reply(here, said))
                     theirs.append(_seconds_to_reply(there, said))
             finally:

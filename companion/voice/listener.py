@@ -17,13 +17,13 @@ from companion.phrases import Answer, Command
 from companion.ports import Deliver, Dictated, Ended, Heard, Listener, Listening, Notice, Speaker
 from companion.settings import Settings
 from companion.voice.capture import Capture
-from companion.voice.ears import open_ears
-from companion.voice.interpreter import Interpreter, Verdict
-from companion.voice.interruption import Speech, interrupts, understand
+from companion.voice.interpreter import Verdict
+from companion.voice.interruption import Speech, interrupts
 from companion.voice.microphone import Microphone
 from companion.voice.portaudio import device_names, missing, rescan
+from companion.voice.recogniser import Recogniser
 from companion.voice.recording import Recording
-from companion.voice.speaker import DEFAULTS, QueuedSpeaker
+from companion.voice.speaker import DEFAULTS
 
 _EARLY = 6.0  # seconds; longer speech pauses too often to be worth decoding at each breath
 _MAY_GO_ON = 0.2  # seconds more of quiet after "roll two d six", which "plus one" may follow
@@ -68,9 +68,6 @@ class _Listener:
         else:
             self._microphone: Microphone | None = self._open_microphone()
             capture = self._follow_microphones
-        self._loaded = threading.Event()
-        if isinstance(speaker, QueuedSpeaker):  # loading the recognisers would break speech up
-            speaker.hold(until=self._loaded)
         self._capturing = self._start("capturing", capture, 1 if audio else _ATTEMPTS)
         self._recognising = self._start("recognising", self._recognise, _ATTEMPTS)
 
@@ -94,7 +91,7 @@ class _Listener:
         """What was being dictated is still delivered, before this returns."""
         self._stop()
         for thread in (self._capturing, self._recognising):
-            thread.join(timeout=30)  # a recogniser still at work would crash the exit
+            thread.join(timeout=30)
 
     def _stop(self) -> None:
         with self._changed:
@@ -212,9 +209,10 @@ class _Listener:
         if self._failures["recognising"] > 1 and self._finished:  # it has had a second try
             self._finished.popleft()
             self._deliver(Notice("What was just said could not be recognised. Say it again."))
-        ears = open_ears(self._models, lambda text: self._deliver(Notice(text)))
-        interpreter = Interpreter(ears)
-        self._loaded.set()
+        with closing(Recogniser(self._models, lambda text: self._deliver(Notice(text)))) as ears:
+            self._recognise_with(ears)
+
+    def _recognise_with(self, ears: Recogniser) -> None:
         previous: Verdict | None = None
         last: tuple[Speech, Listening, Verdict] | None = None
         while self._wait(self._has_work):
@@ -228,7 +226,7 @@ class _Listener:
                     return
                 continue
             if not (last and last[0] == speech and last[1] is listening):
-                last = speech, listening, understand(interpreter, speech, listening, previous)
+                last = speech, listening, ears.understand(speech, listening, previous)
                 self._failures["recognising"] = 0
             if not finished:
                 self._hurry(*last)
@@ -236,7 +234,7 @@ class _Listener:
                 previous = last[2]
                 self._conclude(speech, previous)
         if self._session_ready or (previous and isinstance(previous.meaning, Dictated)):
-            self._deliver_last_words(interpreter)
+            self._deliver_last_words(ears)
 
     def _has_work(self) -> bool:
         waiting = self._finished or self._unfinished or self._source_ended
@@ -264,11 +262,11 @@ class _Listener:
         if verdict.addressed:
             self._deliver(Heard(speech.question, verdict.words, verdict.meaning, verdict.woken))
 
-    def _deliver_last_words(self, interpreter: Interpreter) -> None:
+    def _deliver_last_words(self, ears: Recogniser) -> None:
         self._capturing.join(timeout=10)
         if self._listening and self._listening.dictation == "story":
             for speech in list(self._finished):
-                verdict = understand(interpreter, speech, self._listening, None)
+                verdict = ears.understand(speech, self._listening, None)
                 if isinstance(verdict.meaning, Command):
                     return
                 if isinstance(verdict.meaning, Dictated):

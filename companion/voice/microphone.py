@@ -9,7 +9,7 @@ from companion.voice.portaudio import open_stream
 from companion.voice.routing import hears_only_the_speaker
 from companion.voice.samples import Samples, chunked
 
-_BUFFER = 0.5  # seconds that the device can hold while a recogniser has the interpreter lock
+_BUFFER = 0.5  # seconds that the device can hold while the machine is busy
 _WATCH = 4.0  # seconds
 
 

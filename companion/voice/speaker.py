@@ -29,7 +29,6 @@ from companion.voice.speech.wording import opening, pieces
 DEFAULTS = Settings()
 _AHEAD_SECONDS = 5.0
 _TAIL_SECONDS = 0.15  # closing a device clips what it still holds
-_LONGEST_HOLD = 5.0
 _REPLAY_CHUNKS = 300  # about ten seconds of a recording are read at a time
 # A sentence, a tone, seconds of silence, a recording, or the rest of one.
 _Job = str | Tone | float | Path | Iterator[Samples]
@@ -61,7 +60,6 @@ class QueuedSpeaker:
         # A job leaves the queue only as the player takes it, so `busy` has no gap.
         self._jobs: deque[_Job] = deque()
         self._stops = 0
-        self._held_until: threading.Event | None = None
         self._pause = PAUSE  # before the next sentence
         self._closed = False
         self._failed_at = 0.0  # until speech is heard again
@@ -84,10 +82,6 @@ class QueuedSpeaker:
 
     def play(self, recording: Path) -> None:
         self._queue([recording])
-
-    def hold(self, until: threading.Event) -> None:
-        """Keep speech back for a moment."""
-        self._held_until = until
 
     def voices(self) -> list[str]:
         names = [voice.name for voice in voices(self._models)]
@@ -167,9 +161,6 @@ class QueuedSpeaker:
         if player.speaking and not isinstance(job, Iterator):
             gap = PAUSE / 3 if isinstance(job, Tone) else self._pause / self._applied.speed
             samples = np.concatenate([silence(gap), samples])
-        if self._held_until:
-            self._held_until.wait(_LONGEST_HOLD)
-            self._held_until = None
         self._pause = PAUSE / 3 if _words(job).endswith((",", ";", ":")) else PAUSE
         with self._changed:
             if stops == self._stops:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import textwrap
 import time
+from pathlib import Path
 
 import pytest
 
@@ -24,6 +25,7 @@ from companion.ports import *
 from companion.settings import Settings
 from companion.voice.listener import open_listener
 from companion.voice.speaker import open_speaker
+from tests.voice.test_live import child
 def utter():
     subprocess.run(["paplay", "-d", "room", "--latency-msec=50", sys.argv[2]], check=True)
 def pactl(*arguments):
@@ -45,6 +47,12 @@ while not inbox.empty():
 """
 
 
+def child(parent, module):
+    lists = Path(f"/proc/{parent}/task").glob("*/children")
+    children = [pid for path in lists for pid in path.read_text().split()]
+    return next(int(pid) for pid in children if module in Path(f"/proc/{pid}/cmdline").read_text())
+
+
 @pytest.fixture
 def john(models):
     return models / "piper" / "en_US-john-medium.onnx"
@@ -60,6 +68,7 @@ def run(models, john, virtual_audio, tmp_path):
         result = subprocess.run(
             [sys.executable, "-c", program, models, wav],
             env=os.environ | virtual_audio(echo),
+            cwd=Path(__file__).parents[2],
             capture_output=True,
             text=True,
             timeout=180,
@@ -164,14 +173,10 @@ def test_closing_does_not_wait_for_a_stalled_microphone(run):
     assert run('time.sleep(1); pactl("suspend-sink", "room", "1")', "Unused.") == []
 
 
-def test_a_failed_thread_starts_again_with_the_phrase_kept(run):
+def test_a_dead_recogniser_starts_again_with_the_phrase_kept(run):
     steps = """
-        from companion.voice import listener as module
-        real = module.understand
-        def fail_once(*_):
-            module.understand = real
-            raise MemoryError
-        module.understand = fail_once
+        time.sleep(1)
+        os.kill(child(os.getpid(), "voice.recogniser"), 9)
         utter(); show(); show()
     """
     assert run(steps, "Companion, roll two d six.") == [
@@ -198,9 +203,7 @@ def test_play_outlives_its_speech_process(play, virtual_audio, home):
     audio = virtual_audio()
     playing = play("free", "--speak", **audio)
     playing.send("/note We crossed the river.", "/stop")
-    pid = playing.process.pid
-    (child,) = subprocess.check_output(["ps", "-o", "pid=", "--ppid", str(pid)]).split()
-    os.kill(int(child), signal.SIGKILL)
+    os.kill(child(playing.process.pid, "speech.engines"), signal.SIGKILL)
     with audio.record() as speaker:
         playing.send("/recap")
         playing.quit()
