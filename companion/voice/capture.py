@@ -35,6 +35,7 @@ class Capture:
         self._question: int | None = None
         self._question_in_silence: int | None = None
         self._onset = (0, False, False)  # the question; whether just after it; whether over speech
+        self._skips = 0
         self._asked_at = self._remains = 0.0
         self._spoke_at = self._unsure_at = _NEVER
         self._said: deque[tuple[str, float]] = deque(maxlen=50)  # and when each last sounded
@@ -69,8 +70,8 @@ class Capture:
             chunks = self._canceller.clean(chunk, played)
             if self._spoke_at == now:
                 self._remains = self._canceller.remains
-            if self._canceller.unsure:
-                self._unsure_at = now
+            if self._canceller.unsure or self._skips != self._playback.skips:
+                self._unsure_at, self._skips = now, self._playback.skips
         return [speech for chunk in chunks for speech in self.take(chunk)]
 
     def take(self, chunk: Samples) -> list[Speech]:
@@ -82,14 +83,12 @@ class Capture:
             over_speech = segmenter.now - self._spoke_at < _RINGING
             self._onset = self._question, waited <= _FOLLOW_UP, over_speech
         utterance = segmenter.feed(chunk)
-        likely, settled = segmenter.likely, self._settled
-        if self.likely and settled and settled[0] is likely and segmenter.now >= settled[1]:
-            speech, self.likely = self.likely, None
-            segmenter.flush()
-            return [speech]
-        if likely is not (self.likely and self.likely.utterance):
-            self.likely = self._speech(likely) if likely else None
-        return [self._speech(utterance)] if utterance else []
+        settled = self._settled
+        if settled and settled[0] is segmenter.likely and segmenter.now >= settled[1]:
+            utterance = segmenter.flush()
+        finished = [self._speech(utterance)] if utterance else []
+        self.likely = self._speech(segmenter.likely) if segmenter.likely else None
+        return finished
 
     def flush(self) -> list[Speech]:
         """A recording has ended."""
@@ -104,6 +103,10 @@ class Capture:
         return [self._speech(utterance)] if utterance else []
 
     def _speech(self, utterance: Utterance) -> Speech:
+        known = self.likely if self.likely and self.likely.utterance is utterance else None
+        # Judging it afresh would mean recognising it again. Only the question's end is worth that.
+        if known and not (known.overlap and known.overlap.still_speaking and not self.speaking):
+            return known
         question, follows_up, over_speech = self._onset
         if utterance.began - self._spoke_at >= _RINGING:
             return Speech(utterance, question, follows_up)
@@ -111,12 +114,13 @@ class Capture:
         power = np.square(utterance.samples[::-1]).reshape(-1, CHUNK).mean(axis=1)
         quiet = float(np.argmax(np.append(power > self._remains, True))) * CHUNK_SECONDS
         last_word = utterance.ended - max(quiet, _TAIL)
+        unsure = self._unsure_at > utterance.began - _NOTICED
         overlap = Overlap(
             faint=utterance.ended - quiet <= utterance.began,
             said=tuple(text for text, at in self._said if at > utterance.began - 2 * _NOTICED),
-            unsure=self._unsure_at > utterance.began - _NOTICED,
+            unsure=unsure,
             came_first=not over_speech,
-            outlasts=last_word - self._spoke_at > _RINGING - _TAIL,
+            outlasts=last_word - self._spoke_at > (_NOTICED if unsure else _RINGING - _TAIL),
             still_speaking=self.speaking,
             aside=self._question_in_silence == self._question,
         )

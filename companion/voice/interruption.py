@@ -13,8 +13,9 @@ from companion.voice.segmenter import Utterance
 _STOP = next(phrase for phrase in COMMANDS if phrase.name == "stop")
 _SAFETY = ("x card", "pause", "veil", "forget")
 _LONGEST_LEAK = 2.0  # seconds of echo that get through before the canceller has caught up
+_LONGEST_STOP = 2.2  # seconds
 _LONGEST_BLIP = 0.6  # seconds; Whisper makes words of any scrap of echo
-_ALIKE = 0.3  # the share of the sounds that may differ in an echo
+_ALIKE, _GARBLED = 0.3, 0.5  # the share of the sounds that may differ in an echo
 
 
 @dataclass(frozen=True)
@@ -63,10 +64,12 @@ def understand(
             wanted = seconds > _LONGEST_BLIP
     else:
         verdict = read(_interruptions(listening))
-        if verdict.addressed and verdict.woken and not verdict.meaning and not suspect:
+        if verdict.woken and not verdict.meaning and not suspect:
             verdict = read(listening)  # such as "companion, slower"
+            if not isinstance(verdict.meaning, Command) and seconds < _LONGEST_STOP:
+                verdict = replace(verdict, meaning=Command("stop"))  # whatever it was, listen
         wanted = isinstance(verdict.meaning, Command)
-    if wanted and not _is_echo(verdict, overlap):
+    if wanted and not _is_echo(verdict, overlap, listening.wake_word):
         return verdict
     return replace(verdict, addressed=False, meaning=None)
 
@@ -79,21 +82,24 @@ def _interruptions(listening: Listening) -> Listening:
     return Listening(listening.question, vocabulary, None, True, listening.wake_word)
 
 
-def _is_echo(verdict: Verdict, overlap: Overlap) -> bool:
+def _is_echo(verdict: Verdict, overlap: Overlap, wake_word: str) -> bool:
     if RECORDING in overlap.said and overlap.unsure:
         return verdict.meaning != Command("stop")  # which does no harm
     readings = [verdict.words]
     if isinstance(verdict.meaning, Command) and not verdict.woken:
         readings.append(verdict.meaning.name)
+    if verdict.woken and overlap.unsure:
+        readings.append(wake_word)
     said = phones(" ".join(overlap.said))
-    return any(_occurs(phones(reading), said) for reading in readings)
+    alike = _GARBLED if overlap.unsure and isinstance(verdict.meaning, Dictated) else _ALIKE
+    return any(_occurs(phones(reading), said, alike) for reading in readings)
 
 
-def _occurs(heard: Phones, said: Sequence[str]) -> bool:
+def _occurs(heard: Phones, said: Sequence[str], alike: float) -> bool:
     """Whether some stretch of what was said sounds nearly like what was heard."""
     row = [0] * (len(said) + 1)
     for count, one in enumerate(heard, 1):
         above, row = row, [count]
         for place, other in enumerate(said):
             row.append(min(above[place] + (one != other), above[place + 1] + 1, row[place] + 1))
-    return min(row) <= max(0, _ALIKE * (len(heard) - 2))
+    return min(row) <= max(0, alike * (len(heard) - 2))

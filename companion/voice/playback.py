@@ -16,6 +16,7 @@ class Playback:
 
     def __init__(self) -> None:
         self._blocks: deque[tuple[Samples, int, str]] = deque(maxlen=_MOST_BLOCKS)
+        self.skips = 0  # each moves the echo, which gets through until it is found again
         self._rate = RATE
         self._resampler = soxr.ResampleStream(RATE, RATE, 1)
 

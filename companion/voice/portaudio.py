@@ -49,6 +49,7 @@ class Stream:
         self, kind: Kind, wanted: str, buffer: float, on_block: Callable[[Samples], None]
     ) -> None:
         self._on_block = on_block
+        self.skipped = False  # whether sound was lost just before the latest block
         with _lock:
             sounddevice, index = _library(), _devices(kind).get(wanted)
             try:
@@ -93,7 +94,8 @@ class Stream:
         stream.start()
         return stream
 
-    def _called(self, block: Samples, *_: object) -> None:
+    def _called(self, block: Samples, frames: int, times: object, trouble: object) -> None:
+        self.skipped = bool(trouble)
         self._last_call = time.monotonic()
         self._on_block(block)
 

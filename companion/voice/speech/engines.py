@@ -55,9 +55,16 @@ class SystemEngine:
 
 class PiperEngine:
     def __init__(self, voice: Path) -> None:
-        from piper import PiperVoice
+        import onnxruntime
+        from piper import PiperConfig, PiperVoice
 
-        self._voice = PiperVoice.load(voice)
+        options = onnxruntime.SessionOptions()
+        # Its idle threads would otherwise spin, and take the processor from recognition.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._voice = PiperVoice(
+            session=onnxruntime.InferenceSession(str(voice), options, ["CPUExecutionProvider"]),
+            config=PiperConfig.from_dict(json.loads(voice.with_suffix(".onnx.json").read_bytes())),
+        )
 
     def render(self, text: str, speed: float) -> Samples:
         from piper import SynthesisConfig

@@ -80,4 +80,5 @@ class Player:
                     if clip.is_speech:
                         self.spoke_at = now
         if self._rate:
+            self._playback.skips += self.stream.skipped
             self._playback.add(out[:, 0].copy(), self._rate, words)

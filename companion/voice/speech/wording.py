@@ -4,8 +4,8 @@ import re
 import textwrap
 import unicodedata
 
-# A piece is rendered whole before any of it sounds, so this bounds the wait.
-LONGEST_PIECE = 160
+# A piece is rendered whole before any of it sounds, so this bounds the wait and the memory.
+LONGEST_PIECE = 120
 
 _MARKUP = (
     (re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]"), ""),  # terminal colours
