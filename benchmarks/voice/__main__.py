@@ -18,7 +18,7 @@ from companion.home import find_home
 from companion.voice.models import installed
 
 _ROWS = (*accuracy.ROOMS, "talk", "digits", "stories", "live")
-_STOCK_HEARS_ONE_IN = 5  # it is five times as slow; 5 shares no factor with the voices or rooms
+_STOCK_ONE_IN = 5  # it is five times as slow; 5 shares no factor with the voices or rooms
 
 Cell = tuple[str, str, str]  # the row, the column and the figure
 
@@ -27,7 +27,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.voice", description=__doc__)
     parser.add_argument("--only", metavar="ROWS", help=f"some of: {','.join(_ROWS)}")
     parser.add_argument("--recordings", type=Path, metavar="FOLDER", help="DIGIT_SPEAKER_TAKE.wav")
-    parser.add_argument("--full", action="store_true", help="stock Whisper hears every line")
+    parser.add_argument("--full", action="store_true", help="every column hears every line")
     options, models = parser.parse_args(), find_home().models
     rows = [row.strip() for row in options.only.split(",")] if options.only else _ROWS
     if unknown := set(rows).difference(_ROWS):
@@ -58,11 +58,12 @@ def _recorded(trials: Sequence[accuracy.Trial], models: Path, full: bool) -> Ite
     with ProcessPoolExecutor(
         min(4, os.cpu_count() or 1), multiprocessing.get_context("spawn"), _use_one_thread
     ) as workers:
-        for trial in trials:
-            cases = trial.cases(models)
-            for column in columns(models):
-                is_cut = column == STOCK and not full and len(cases) >= accuracy.COUNT
-                share = cases[:: _STOCK_HEARS_ONE_IN if is_cut else 1]
+        played = [(trial, trial.cases(models)) for trial in trials]
+        for column in columns(models):
+            for trial, cases in played:
+                one_in = _STOCK_ONE_IN if column == STOCK else trial.others_hear_one_in
+                is_cut = not full and column != WITH_WHISPER and len(cases) >= accuracy.COUNT
+                share = cases[:: one_in if is_cut else 1]
                 hear = partial(accuracy.hear, column, models, trial.listening)
                 heard = list(workers.map(hear, (case.samples for case in share)))
                 for row, figure in trial.score(share, heard).items():

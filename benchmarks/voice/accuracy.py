@@ -36,6 +36,7 @@ class Trial(NamedTuple):
     cases: Callable[[Path], list[Case]]
     listening: Listening
     score: Callable[[Sequence[Case], Sequence[Meanings]], dict[str, str]]
+    others_hear_one_in: int = 1  # to save time, in every column but the first
 
 
 def trials(recordings: Path | None) -> dict[str, Trial]:
@@ -72,7 +73,8 @@ def _commands(room: str) -> Trial:
     listening = _listening(TakenAs.COMMAND)
     said = lines.commands(listening.vocabulary, COUNT, held_out=True)
     score = _right_and_wrong(f"Commands, {room}")
-    return Trial(lambda models: _voiced(said, [room], models), listening, score)
+    one_in = 1 if room == "quiet" else 3
+    return Trial(lambda models: _voiced(said, [room], models), listening, score, one_in)
 
 
 def _talk(models: Path) -> list[Case]:

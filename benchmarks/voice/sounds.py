@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import json
 import os
 import subprocess
 import tempfile
@@ -117,6 +118,10 @@ def _piper(text: str, voice: Voice, models: Path) -> tuple[Samples, int]:
 @cache
 def _piper_voice(path: Path) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    from piper import PiperVoice
+    from onnxruntime import InferenceSession, SessionOptions
+    from piper import PiperConfig, PiperVoice
 
-    return PiperVoice.load(path)
+    options = SessionOptions()
+    options.intra_op_num_threads = 1  # more threads only wait for each other on a busy machine
+    config = PiperConfig.from_dict(json.loads(path.with_suffix(".onnx.json").read_text("utf-8")))
+    return PiperVoice(session=InferenceSession(str(path), options), config=config)

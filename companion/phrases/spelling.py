@@ -39,7 +39,8 @@ def spelt(line: str) -> str | None:
 
 
 def spelling_grammar() -> Grammar:
-    signs: list[Wording] = [(word,) for word in _SPOKEN]
+    """Of the NATO alphabet only: a grammar ear cannot tell B from D, or either from a breath."""
+    signs: list[Wording] = [(word,) for word in _SPOKEN if len(word) > 1]
     rules: dict[str, tuple[Wording, ...]] = {"sign": (*signs, ("double",)), "more 0": ((),)}
     for count in range(1, _MOST_LETTERS):
         rules[f"more {count}"] = ((), (Slot("sign"), Slot(f"more {count - 1}")))

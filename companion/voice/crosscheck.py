@@ -16,7 +16,7 @@ from companion.phrases import DICTATION, Answer, Command, Vocabulary, dice_from_
 from companion.phrases.grammar import Grammar, one_of
 from companion.phrases.words import words
 from companion.voice.ears import Opinion
-from companion.voice.nearest import nearest
+from companion.voice.nearest import nearest, with_nearest_opening
 from companion.voice.phonetics import in_dictionary, phones, said, unlikeness
 from companion.voice.wake import Request, after_wake_word
 from companion.voice.writing import COMMAND_HINT, answer_hint, said_once, spellings
@@ -24,16 +24,17 @@ from companion.voice.writing import COMMAND_HINT, answer_hint, said_once, spelli
 Meaning = Command | Answer
 
 # The most that a reading may cost.
-_EXPECTED, _EXPECTED_IF_ROUGH = 1.35, 0.85  # the speech is known to be a request
+_EXPECTED, _EXPECTED_IF_ROUGH = 1.45, 0.85  # the speech is known to be a request
 AMONG_PROSE = 0.7  # it may be a story
 AMONG_TALK = 0.4  # it may not be meant for the companion at all
 
 _AGREEMENT = 0.6  # the credit for the grammar ear's choice
 _ANY_WORDS = 0.3  # the cost of a slot that anything would fit
-_LEAD = 0.3
+_LEAD = 0.25
 _MOST_UNHINTED_DOUBT = 1.5
 # Shares of sounds that differ.
 _NEAR, _CLOSE, _ROUGHLY_SAME, _VERY_CLOSE, _ALL_BUT_SAME = 0.45, 0.2, 0.15, 0.1, 0.07
+_MENDED = 0.4  # of the opening alone
 _FAR = 0.5  # beyond this, one text is no more unlike than another
 _SHORT_WORD = 5  # sounds
 _ABOUT_THE_STORY = {phrase.name for phrase in DICTATION}
@@ -42,6 +43,11 @@ _ABOUT_THE_STORY = {phrase.name for phrase in DICTATION}
 class Choice(NamedTuple):
     meaning: Meaning | None
     plausible: bool = False  # something valid was probably said, even if it is unclear what
+
+
+def _is_idle(meaning: Meaning) -> bool:
+    """Such as "replace Kettle with Kettle", which sounds very like a real correction."""
+    return isinstance(meaning, Command) and len(set(meaning.arguments)) < len(meaning.arguments)
 
 
 @dataclass
@@ -60,8 +66,9 @@ class CrossCheck:
             return Choice(self._exact, True)
         proposed = self._read(self._proposal)
         first = self._read(self._near[0]) if self._near else None
-        agree = proposed == first and unlikeness(self._proposal, self._heard) <= _VERY_CLOSE
-        if proposed and agree and not (self._own or self._unknown_words(proposed)):
+        apart = unlikeness(self._proposal, self._heard)
+        limit = 0 if proposed and self._unknown_words(proposed) else _VERY_CLOSE
+        if proposed and proposed == first and apart <= limit and not self._own:
             return Choice(proposed, True)
         hint = COMMAND_HINT if isinstance(first, Command) else answer_hint(self.vocabulary.answers)
         hinted = after_wake_word(self.opinion.hinted(hint, self._opening), self.wake_word)
@@ -159,7 +166,8 @@ class CrossCheck:
     def _readings(self, *wordings: str) -> dict[Meaning, str]:
         """Each meaning, in the wording that is most like what was heard."""
         ranked = sorted((*wordings, self._heard), key=lambda each: -unlikeness(each, self._heard))
-        return {meaning: each for each in ranked if (meaning := self._read(each))}
+        readings = {meaning: each for each in ranked if (meaning := self._read(each))}
+        return {m: each for m, each in readings.items() if m == self._own or not _is_idle(m)}
 
     def _unknown_words(self, meaning: Meaning) -> list[str]:
         """What fills a slot for any words, unless the campaign knows it."""
@@ -186,7 +194,10 @@ class CrossCheck:
 
     @cached_property
     def _near(self) -> list[str]:
-        return self._nearest(self._heard)
+        if self._own or self.opinion.is_rough:
+            return self._nearest(self._heard)
+        mended = with_nearest_opening(self.vocabulary.phrases, self._heard, _MENDED)
+        return [*self._nearest(self._heard), *mended]
 
     @cached_property
     def _exact(self) -> Meaning | None:

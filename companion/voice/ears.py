@@ -9,12 +9,12 @@ from typing import Protocol, TypeVar
 
 from companion.phrases.grammar import Grammar
 from companion.voice.models import has_library, installed, library_remedy
-from companion.voice.phonetics import unlikeness
+from companion.voice.phonetics import distance, phones
 from companion.voice.samples import Samples
 from companion.voice.sphinx_ear import SphinxEar
 from companion.voice.whisper_ear import WhisperEar
 
-_PLAUSIBLE = 0.25  # the share of a wording's sounds that may differ from what was heard
+_PLAUSIBLE = 2  # how many of a wording's sounds may differ from what was heard
 Ear = TypeVar("Ear")
 
 
@@ -86,7 +86,7 @@ class PlainEar:
         if isinstance(self.engine, SphinxEar):
             return PlainOpinion(text, cache(partial(self.engine.misfit, samples)))
         # Vosk gives only words, so other words are weighed by how like them they sound.
-        return PlainOpinion(text, lambda wording: unlikeness(wording, text) / _PLAUSIBLE)
+        return PlainOpinion(text, lambda other: distance(phones(other), phones(text)) / _PLAUSIBLE)
 
 
 def open_ears(models: Path, warn: Callable[[str], None]) -> Ears:

@@ -11,13 +11,16 @@ from companion.phrases.words import words
 from companion.ports import Dictated, Listening
 from companion.voice.crosscheck import AMONG_PROSE, AMONG_TALK, Choice, CrossCheck
 from companion.voice.ears import Ears, Opinion
-from companion.voice.names import as_name, introduced, with_names
+from companion.voice.names import as_name, introduced, most_alike, with_names
+from companion.voice.nearest import nearest
+from companion.voice.phonetics import phones
 from companion.voice.samples import RATE, Samples, levelled, pcm
 from companion.voice.segmenter import Utterance
 from companion.voice.wake import Request, after_wake_word, split_wake_word
 from companion.voice.writing import SPELLING_HINT, said_once
 
 _LONGEST_COMMAND = 8  # seconds; longer speech is a command only if its very words are one
+_NEARLY_NATO = 0.2  # the share of sounds that may differ from a spelling in that alphabet
 _AFTER_WAKE_WORD = 3  # seconds
 _LONGEST_NAME, _LONGEST_NAME_IN_TALK = 8, 4  # words
 
@@ -62,7 +65,7 @@ class Interpreter:
         request = split_wake_word(
             opinion,
             listening.wake_word,
-            lambda: propose(self._grammar(listening.vocabulary, listening, listening.names)),
+            lambda: propose(self._grammar(listening.vocabulary, listening)),
         )
         if request.woken and not words(request.text):
             return Verdict(opinion.text, awake_until=utterance.ended + _AFTER_WAKE_WORD)
@@ -72,16 +75,18 @@ class Interpreter:
             return Verdict(opinion.text, addressed, None, woken)
         may_answer = not in_story and (addressed or follows_up)
         speech = _Speech(opinion, request, propose, woken, addressed, may_answer)
-        if listening.dictation == "spelling" and may_answer and (word := spelt(request.text)):
-            return Verdict(opinion.text, True, Dictated(word), woken)
-        choice = self._choose(speech, listening)
+        is_spelling = listening.dictation == "spelling" and may_answer
+        has_letters = is_spelling and len(spelt(request.text) or "") > 1
+        choice = Choice(None) if has_letters else self._choose(speech, listening)
         if choice.meaning is not None:
             meaning = _with_known_name(choice.meaning, opinion, listening.names)
             return Verdict(opinion.text, True, meaning, woken)
         if in_story and not choice.plausible:
             return self._dictation(utterance, listening)
+        if has_letters or (is_spelling and addressed):
+            return Verdict(opinion.text, True, _spelling(speech, listening.wake_word), woken)
         unclear = Verdict(opinion.text, addressed or choice.plausible, None, woken)
-        return _name_or_spelling(speech, listening) or unclear
+        return _name(speech, listening) or unclear
 
     def _proposer(self, samples: Samples) -> Callable[[Grammar], str]:
         @cache
@@ -103,7 +108,7 @@ class Interpreter:
         last = (
             words(speech.request.text)[1:][-3:] if expected and not speech.opinion.is_rough else []
         )
-        names = [*listening.names, *(word for word in last if len(word) > 3 and word.isalpha())]
+        names = [word for word in last if len(word) > 3 and word.isalpha()]
         check = CrossCheck(
             speech.opinion,
             speech.request,
@@ -118,7 +123,7 @@ class Interpreter:
         return check.among_speech(AMONG_PROSE if speech.addressed else AMONG_TALK)
 
     def _grammar(
-        self, vocabulary: Vocabulary, listening: Listening, names: Sequence[str]
+        self, vocabulary: Vocabulary, listening: Listening, names: Sequence[str] = ()
     ) -> Grammar:
         named = replace(vocabulary, lists={**vocabulary.lists, "name": names})
         return grammar(named, listening.wake_word, self._ears.command.knows)
@@ -130,20 +135,26 @@ class Interpreter:
         return Verdict(text, True, story) if words(text) else Verdict("")
 
 
-def _name_or_spelling(speech: _Speech, listening: Listening) -> Verdict | None:
-    opinion, text = speech.opinion, said_once(speech.request.text)
-    if listening.dictation == "spelling" and speech.may_answer and speech.addressed:
-        word = spelt(after_wake_word(opinion.hinted(SPELLING_HINT), listening.wake_word))
-        if not word and (letters := speech.propose(spelling_grammar())):
-            is_plausible = opinion.doubt([", ".join(map(str.capitalize, letters.split()))]) <= 1
-            word = spelt(letters) if is_plausible else None
-        return Verdict(opinion.text, True, Dictated(word), speech.woken) if word else None
+def _spelling(speech: _Speech, wake_word: str) -> Dictated | None:
+    opinion = speech.opinion
+    hinted = after_wake_word(opinion.hinted(SPELLING_HINT), wake_word)
+    word = spelt(said_once(hinted)) or spelt(said_once(speech.request.text))
+    if not word:
+        guide, sounds = spelling_grammar(), phones(hinted)
+        near = [wording for _, wording in nearest(guide, sounds, _NEARLY_NATO * len(sounds))]
+        letters = near[0] if near else speech.propose(guide) if opinion.is_rough else ""
+        word = spelt(letters) if letters and (near or opinion.doubt([letters]) <= 1) else None
+    return Dictated(word) if word else None
+
+
+def _name(speech: _Speech, listening: Listening) -> Verdict | None:
+    opinion, text = speech.opinion, speech.request.text
     if listening.dictation != "name":
         return None
     if (name := introduced(text)) and len(words(name)) <= _LONGEST_NAME_IN_TALK:
         return Verdict(opinion.text, True, Dictated(as_name(name, opinion, listening.names)), True)
     longest = _LONGEST_NAME if speech.addressed else _LONGEST_NAME_IN_TALK
-    if not speech.may_answer or len(words(text)) > longest:
+    if not speech.may_answer or len(words(text := said_once(text))) > longest:
         return None
     name = as_name(text, opinion, listening.names)
     return Verdict(opinion.text, True, Dictated(name), speech.woken)
@@ -156,5 +167,8 @@ def _with_known_name(
     if isinstance(meaning, Answer) or meaning.name != "replace" or len(meaning.arguments) != 2:
         return meaning
     old, new = meaning.arguments
-    known = as_name(new, opinion, names)
-    return Command("replace", (old, known)) if known in names and known != old else meaning
+    # Nobody replaces a word with itself, so then the same mishearing has happened again.
+    known = most_alike(new, names) if words(old) == words(new) else as_name(new, opinion, names)
+    return (
+        Command("replace", (old, known)) if known and known in names and known != old else meaning
+    )

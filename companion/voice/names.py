@@ -24,7 +24,7 @@ def introduced(text: str) -> str | None:
 def as_name(text: str, opinion: Opinion, names: Sequence[str]) -> str:
     """Written as a name, and as the campaign's own if the sound bears that out."""
     given = text.rstrip(".!?,… ")
-    known = _most_alike(given, names)
+    known = most_alike(given, names)
     if known and given.casefold() not in map(str.casefold, names):
         before, _, after = opinion.text.rpartition(given)
         if not unlikeness(given, known) or opinion.doubt([before + known + after]) <= _MOST_DOUBT:
@@ -38,12 +38,12 @@ def with_names(text: str, names: Sequence[str]) -> str:
 
     def respelt(word: re.Match[str]) -> str:
         is_odd = word[0].istitle() and word[0] not in parts and not in_dictionary(word[0].lower())
-        return (is_odd and _most_alike(word[0], parts)) or word[0]
+        return (is_odd and most_alike(word[0], parts)) or word[0]
 
     return _WORD.sub(respelt, text)
 
 
-def _most_alike(text: str, names: Sequence[str]) -> str | None:
+def most_alike(text: str, names: Sequence[str]) -> str | None:
     if not text.isascii():  # its sounds are unknown
         return None
     apart, name = min(((unlikeness(text, name), name) for name in names), default=(1, ""))

@@ -12,7 +12,7 @@ from companion.voice.ears import Opinion
 from companion.voice.phonetics import distance, phones
 
 _NEAR = 0.5  # the share of its sounds that may differ
-_MOST_DOUBT = 0.33
+_MOST_DOUBT = 0.2
 _MOST_ROUGH_DOUBT = 0.75
 
 

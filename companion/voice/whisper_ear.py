@@ -15,7 +15,7 @@ from companion.voice.writing import said_once
 _FULL_WINDOW = 30
 # Seconds of speech, and the window for it. A short window is several times as fast, but makes
 # the model repeat itself, most of all after a lone word.
-_WINDOWS = ((1.4, 12), (5, 8), (9, 12))
+_WINDOWS = ((1.4, 12), (7, 10), (9, 12))
 _TOKENS_A_SECOND = 10  # more than anyone says: a limit for when it does repeat itself
 _MOST_HINT_TOKENS = 100
 _LOOP = re.compile(r"(.{12,}?)\1{3,}.*")
@@ -102,6 +102,8 @@ class WhisperOpinion:
     def doubt(self, spellings: Sequence[str], hint: str = "") -> float:
         reading = self.hinted(hint)
         own = max(self._likelihood(text, hint) for text in (reading, said_once(reading)))
+        if reading.islower():  # in that mood, the model dislikes any capital
+            spellings = [*spellings, spellings[0].lower()]
         return max(0, own - max(self._likelihood(text, hint) for text in spellings)) / _PLAUSIBLE
 
     def _likelihood(self, text: str, hint: str) -> float:

@@ -15,7 +15,12 @@ from companion.phrases import (
 from companion.phrases.numbers import spelled
 
 ODD_NAMES = ["C", "C++", "Loot (d6)", "{a|b} [c] <d>", "天気", "मौसम", "???", "1,000 Names"]
-LISTS = {"table": ["weather", *ODD_NAMES], "dice_mode": ["auto", "physical"], "pace": ["brief"]}
+LISTS = {
+    "table": ["weather", *ODD_NAMES],
+    "dice_mode": ["auto", "physical"],
+    "pace": ["brief"],
+    "player": ["Bo"],
+}
 PHRASES = (*COMMANDS, *DICTATION, START_STORY)
 EXTRA = (
     Phrase("add", ("add {number} to {text}",), "", "N TRACK"),
@@ -88,7 +93,7 @@ def test_typed(line, command):
 
 def test_nearest():
     vocabulary = Vocabulary(COMMANDS, Answers({"enlist": ()}))
-    lines = ["rol 2d6", "stauts", "enlsit", "xylophone"]
+    lines = ["rol 2d6", "stauts", "enlsit", "jjjj"]
     assert [vocabulary.nearest(line) for line in lines] == ["roll", "status", "enlist", None]
 
 

@@ -5,7 +5,10 @@ from companion.session.vocabulary import FIXED_LISTS
 
 TABLES = ["Weather", "Loot (d6)", "a | b; <c>", "天気"]
 ANSWERS = Answers({"roll for me": ()}, faces=range(1, 11), count=3)
-VOCABULARY = Vocabulary((*COMMANDS, *DICTATION), ANSWERS, {**FIXED_LISTS, "table": TABLES})
+VOCABULARY = Vocabulary(
+    (*COMMANDS, *DICTATION), ANSWERS, {**FIXED_LISTS, "table": TABLES, "player": ["Bo"]}
+)
+WITH_ANY_WORDS = ("scene", "replace", "wake word")  # which no grammar has
 GRAMMAR = grammar(VOCABULARY, "companion", str.isascii)
 
 
@@ -21,7 +24,7 @@ def test_the_grammar_holds_every_example_and_answer():
     lines = [
         " ".join(spoken(phrase.example))
         for phrase in VOCABULARY.phrases
-        if "NAME" not in phrase.argument and phrase.name != "scene"  # no grammar has any words
+        if "NAME" not in phrase.argument and phrase.name not in WITH_ANY_WORDS
     ]
     lines += ["companion draw loot d six", "i rolled four ten and seven", "roll for me"]
     assert [line for line in lines if not accepts(line)] == []

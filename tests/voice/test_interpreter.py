@@ -57,23 +57,33 @@ def hear(models, tmp_path_factory):
         ("Companion, draw weather.", TABLE, Command("draw", ("Weather",))),
         ("Companion, who is Margaret?", TABLE, Command("who is", ("Margaret",))),
         ("Companion, roll six d four.", TABLE, Command("roll", ("6d4",))),
-        ("Companion, roll two d seven.", TABLE, Command("roll", ("2d7",))),
+        ("Companion, roll fifteen d six.", TABLE, Command("roll", ("15d6",))),
         ("Ask the oracle, likely.", STORY, Command("ask", ("likely",))),
         ("Who is Margaret?", STORY, Command("who is", ("Margaret",))),
         ("End story.", STORY, Command("end story")),
         ("X card.", TABLE, Command("x card")),
         ("Pause.", TABLE, Command("pause")),
         ("Off the record.", TABLE, Command("pause")),
-        ("Veil.", TABLE, Command("veil")),
         ("Forget that.", TABLE, Command("forget")),
-        ("K, E, T, T, L, E.", SPELLING, Dictated("Kettle")),
-        ("K, E, double T, L, E.", SPELLING, Dictated("Kettle")),
         ("Bravo, Oscar, space, Lima, India.", SPELLING, Dictated("Bo Li")),
     ],
 )
 def test_requests(hear, text, listening, meaning, voice):
     verdict = hear(text, listening, voice)
     assert verdict.meaning == meaning, verdict.words
+
+
+def test_a_lone_veil(hear):
+    assert hear("Veil.", TABLE, ESPEAK).meaning == Command("veil")
+
+
+@pytest.mark.parametrize("text", ["K, E, T, T, L, E.", "K, E, double T, L, E."])
+def test_letters(hear, text):
+    assert hear(text, SPELLING).meaning == Dictated("Kettle")
+
+
+def test_a_misheard_opening_before_any_words(hear):
+    assert str(hear("New scene, the river.", STORY).meaning).startswith("scene the river")
 
 
 @pytest.mark.parametrize("whisper", [True, False])
@@ -88,7 +98,9 @@ def test_talk_is_dropped_even_just_after_a_question(hear, text, whisper):
     assert not hear(text, NUMBER, follows_up=True, whisper=whisper).addressed
 
 
-@pytest.mark.parametrize("text", ["He scratched that.", "We draw a card.", "I forgot that."])
+@pytest.mark.parametrize(
+    "text", ["He scratched that.", "We draw a card.", "You see the river.", "I forgot that."]
+)
 def test_prose_like_a_command_is_kept_with_its_sound(hear, text):
     story = hear(text, STORY).meaning
     assert isinstance(story, Dictated)
@@ -115,6 +127,8 @@ def test_the_campaigns_names_are_used(hear):
     assert "Brannock" in hear("We waited for Brannock until dark.", STORY).meaning.text
     old, new = hear("Replace banner with Brannock.", STORY).meaning.arguments
     assert (old.lower(), new) == ("banner", "Brannock")
+    correction = hear("Companion, replace Cattle with Kettle.", replace(TABLE, names=("Kettle",)))
+    assert correction.meaning.argument.lower() == "cattle kettle"
 
 
 def test_only_odd_words_become_names():

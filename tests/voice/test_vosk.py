@@ -12,7 +12,7 @@ from companion.voice.segmenter import Utterance
 from tests.support.tone_model import ToneModel
 
 pytestmark = pytest.mark.audio
-WORDS = "companion roll two d six plus one undo we into town"
+WORDS = "companion roll two d six plus one undo we into town company"
 MODEL = ToneModel(WORDS.split())
 AT_TABLE = Listening(1, Vocabulary(COMMANDS), needs_wake=True)
 
@@ -32,6 +32,7 @@ def say(text):
     ("text", "listening", "meaning"),
     [
         ("companion roll two d six plus one", AT_TABLE, Command("roll", ("2d6+1",))),
+        ("company roll two d six plus one", AT_TABLE, None),
         ("roll two d six", AT_TABLE, None),
         ("companion roll into town", AT_TABLE, None),
         ("six", Listening(2, Vocabulary((), Answers(numbers=range(1, 7)))), Answer("6")),
