@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.voice import accuracy
-from benchmarks.voice.peers import STOCK, WITH_WHISPER, WITHOUT_WHISPER, columns
+from benchmarks.voice.peers import STOCK, WITH_WHISPER, WITHOUT_WHISPER, columns, use_one_thread
 from benchmarks.voice.sounds import HELD_OUT_VOICES
 from companion.home import find_home
 from companion.voice.models import installed
@@ -56,7 +56,7 @@ def main() -> None:
 def _recorded(trials: Sequence[accuracy.Trial], models: Path, full: bool) -> Iterator[Cell]:
     """Nothing here is timed, so each core hears its own lines."""
     with ProcessPoolExecutor(
-        min(4, os.cpu_count() or 1), multiprocessing.get_context("spawn"), _use_one_thread
+        min(4, os.cpu_count() or 1), multiprocessing.get_context("spawn"), use_one_thread
     ) as workers:
         played = [(trial, trial.cases(models)) for trial in trials]
         for column in columns(models):
@@ -68,10 +68,6 @@ def _recorded(trials: Sequence[accuracy.Trial], models: Path, full: bool) -> Ite
                 heard = list(workers.map(hear, (case.samples for case in share)))
                 for row, figure in trial.score(share, heard).items():
                     yield row, column, figure
-
-
-def _use_one_thread() -> None:
-    os.environ["OMP_NUM_THREADS"] = "1"
 
 
 def _live(models: Path) -> Iterator[Cell]:

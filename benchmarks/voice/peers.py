@@ -43,6 +43,10 @@ def columns(models: Path) -> list[str]:
     return [WITH_WHISPER, WITHOUT_WHISPER, GRAMMAR, STOCK, *vosk]
 
 
+def use_one_thread() -> None:
+    os.environ["OMP_NUM_THREADS"] = "1"
+
+
 @cache
 def peer(column: str, models: Path) -> Peer:
     if column == STOCK:
