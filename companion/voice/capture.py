@@ -7,6 +7,7 @@ import numpy as np
 from companion.ports import Listening, Speaker
 from companion.voice.echo import EchoCanceller
 from companion.voice.interruption import Overlap, Speech
+from companion.voice.playback import Playback
 from companion.voice.samples import CHUNK, CHUNK_SECONDS, Samples, loudness
 from companion.voice.segmenter import PAUSE, Segmenter, Utterance
 from companion.voice.speaker import QueuedSpeaker
@@ -15,6 +16,7 @@ from companion.voice.speaker import QueuedSpeaker
 _FOLLOW_UP = 8.0  # after a question, an answer needs no wake word for this long
 _EAGER = 1.5  # and may begin this long before the question ends
 _RINGING = 0.3  # the room still rings after the companion has spoken
+_USUAL_DELAY, _LATEST_ECHO = 0.2, 1.5
 _TAIL = 0.2  # an utterance ends with this much quiet
 _NOTICED = 0.6  # an echo may get through for this long before the canceller knows
 _PAUSE_AMONG_FACES = 1.0  # people look from one die to the next
@@ -34,7 +36,7 @@ class Capture:
         self._settled: tuple[Utterance, float] | None = None
         self._question: int | None = None
         self._question_in_silence: int | None = None
-        self._onset = (0, False, False)  # the question; whether just after it; whether over speech
+        self._onset = (0, False, 0.0)  # the question; whether just after it; time since speech
         self._skips = 0
         self._asked_at = self._remains = 0.0
         self._spoke_at = self._unsure_at = _NEVER
@@ -55,24 +57,28 @@ class Capture:
 
     def overhear(self, chunk: Samples) -> list[Speech]:
         """Take a chunk from a microphone, which hears the speaker too."""
-        now = self._segmenter.now
+        chunks = self._without_echo(chunk, self._playback) if self._playback else [chunk]
         if self.speaking:
-            self._spoke_at = now
+            late = max(0, self._canceller.delay - _USUAL_DELAY)
+            self._spoke_at, self._remains = self._segmenter.now + late, self._canceller.remains
         else:
             self._question_in_silence = self._question
-        chunks = [chunk]
-        if self._playback:
-            played, sentences = self._playback.take()
-            for sentence in sentences:
-                if self._said and self._said[-1][0] == sentence:
-                    self._said.pop()
-                self._said.append((sentence, now))
-            chunks = self._canceller.clean(chunk, played)
-            if self._spoke_at == now:
-                self._remains = self._canceller.remains
-            if self._canceller.unsure or self._skips != self._playback.skips:
-                self._unsure_at, self._skips = now, self._playback.skips
         return [speech for chunk in chunks for speech in self.take(chunk)]
+
+    def _without_echo(self, chunk: Samples, playback: Playback) -> list[Samples]:
+        now = self._segmenter.now
+        played, sentences = playback.take()
+        for sentence in sentences:
+            if self._said and self._said[-1][0] == sentence:
+                self._said.pop()
+            self._said.append((sentence, now))
+        chunks = self._canceller.clean(chunk, played)
+        skipped, self._skips = self._skips != playback.skips, playback.skips
+        if self._canceller.unsure or (skipped and self._canceller.remains):
+            self._unsure_at = now
+            if self._said and now - self._said[-1][1] < _LATEST_ECHO:  # it may be on its way still
+                self._spoke_at = max(self._spoke_at, now)
+        return chunks
 
     def take(self, chunk: Samples) -> list[Speech]:
         segmenter, self.level = self._segmenter, loudness(chunk)
@@ -80,8 +86,7 @@ class Capture:
             return []
         if not segmenter.in_speech:
             waited = segmenter.now - max(self._asked_at, self._spoke_at)
-            over_speech = segmenter.now - self._spoke_at < _RINGING
-            self._onset = self._question, waited <= _FOLLOW_UP, over_speech
+            self._onset = self._question, waited <= _FOLLOW_UP, segmenter.now - self._spoke_at
         utterance = segmenter.feed(chunk)
         settled = self._settled
         if settled and settled[0] is segmenter.likely and segmenter.now >= settled[1]:
@@ -103,11 +108,14 @@ class Capture:
         return [self._speech(utterance)] if utterance else []
 
     def _speech(self, utterance: Utterance) -> Speech:
-        known = self.likely if self.likely and self.likely.utterance is utterance else None
-        # Judging it afresh would mean recognising it again. Only the question's end is worth that.
-        if known and not (known.overlap and known.overlap.still_speaking and not self.speaking):
-            return known
-        question, follows_up, over_speech = self._onset
+        # Judging it afresh means recognising it again, which only some news is worth.
+        if self.likely and self.likely.utterance is utterance:
+            known = self.likely.overlap
+            has_finished = known and known.still_speaking and not self.speaking
+            in_doubt = self._unsure_at >= utterance.ended and not (known and known.unsure)
+            if not has_finished and not in_doubt:
+                return self.likely
+        question, follows_up, since_speech = self._onset
         if utterance.began - self._spoke_at >= _RINGING:
             return Speech(utterance, question, follows_up)
         # The detector takes even a faint echo for speech, so go by loudness as well.
@@ -115,15 +123,16 @@ class Capture:
         quiet = float(np.argmax(np.append(power > self._remains, True))) * CHUNK_SECONDS
         last_word = utterance.ended - max(quiet, _TAIL)
         unsure = self._unsure_at > utterance.began - _NOTICED
+        faint = utterance.ended - quiet <= utterance.began and since_speech < _RINGING
         overlap = Overlap(
-            faint=utterance.ended - quiet <= utterance.began,
-            said=tuple(text for text, at in self._said if at > utterance.began - 2 * _NOTICED),
+            is_echo=faint or self._canceller.is_copy(utterance.samples),
+            said=tuple(text for text, at in self._said if at > utterance.began - _LATEST_ECHO),
             unsure=unsure,
-            came_first=not over_speech,
+            came_first=since_speech >= (_LATEST_ECHO if unsure else _RINGING),
             outlasts=last_word - self._spoke_at > (_NOTICED if unsure else _RINGING - _TAIL),
             still_speaking=self.speaking,
             aside=self._question_in_silence == self._question,
         )
-        if over_speech and utterance.began < self._spoke_at - _EAGER:
+        if since_speech < _RINGING and utterance.began < self._spoke_at - _EAGER:
             follows_up = False
         return Speech(utterance, question, follows_up, overlap)

@@ -29,6 +29,7 @@ _SEARCH = 1 << 15  # holds _FURTHEST and _COMPARED
 _CLEAR_PEAK = 12  # standard deviations
 _CHANGE = 0.002  # the share of the room's echo that may change with each chunk
 _MISFIT = 0.55  # correlation between the echo and what is left, above which the filter is wrong
+_COPY = 0.5  # correlation; two people saying the same words stay well below it
 _FADE = 0.65  # of an echo with each chunk, in a room that rings for a second
 _ABOVE_REMAINS = 20
 _BESIDE_ECHO = (0.02, 0.25)  # as shares of the echo: never a player, and always one
@@ -48,6 +49,11 @@ class EchoCanceller:
         self._loudest = 0.0
         self._filter = _Filter()
         self._gate = _Gate()
+
+    @property
+    def delay(self) -> float:
+        """Seconds from handing sound to the speaker to hearing it, or 0 if it is not heard."""
+        return (self._behind or 0) / RATE
 
     def clean(self, chunk: Samples, played: Samples) -> list[Samples]:
         """Give a chunk, and what was played since the last. Chunks may come out a little late."""
@@ -76,6 +82,16 @@ class EchoCanceller:
             self.unsure = True
             return self._gate.shut()
         return self._gate.judge(left, loudest, self._filter.gain)
+
+    def is_copy(self, samples: Samples) -> bool:
+        """Whether sound that got through is, wave for wave, mostly something just played."""
+        heard, tape = np.diff(samples[-5 * RATE // 2 :]), np.diff(self._tape)
+        size = 4 * _SEARCH
+        shared = irfft(rfft(tape, size) * rfft(heard, size).conj())
+        # Only where the gate was open can the two agree.
+        played = irfft(rfft(tape**2, size) * rfft(heard != 0, size).conj())
+        fit = shared**2 / (np.maximum(played, 0.01 * played.max()) * (heard @ heard) + 1e-12)
+        return bool(fit.max() > _COPY**2)
 
     def _source(self, chunks_ago: int) -> Samples:
         """The two chunks of the tape that end where the microphone's chunk did."""

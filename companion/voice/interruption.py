@@ -22,7 +22,7 @@ _ALIKE, _GARBLED = 0.3, 0.5  # the share of the sounds that may differ in an ech
 class Overlap:
     """How an utterance lay against the companion's speech."""
 
-    faint: bool  # no louder than what is left of an echo
+    is_echo: bool  # by its sound alone
     said: tuple[str, ...]  # the companion's sentences
     unsure: bool  # their echo may have got through
     came_first: bool  # the player was talking already
@@ -50,18 +50,18 @@ def understand(
         return interpreter.interpret(speech.utterance, listening, speech.follows_up, previous)
 
     overlap = speech.overlap
-    if overlap and overlap.faint and not overlap.came_first:
+    if overlap and overlap.is_echo:
         return Verdict("")
     if overlap is None or (overlap.outlasts and not overlap.unsure):
         return read(listening)
     seconds = speech.utterance.ended - speech.utterance.began
     suspect = overlap.unsure and not overlap.outlasts and seconds < _LONGEST_LEAK
     dictating = listening.dictation == "story" and overlap.aside
-    if overlap.came_first or (not suspect and (dictating or not overlap.still_speaking)):
+    if overlap.came_first or dictating or not overlap.still_speaking:
         verdict = read(listening)
         wanted = verdict.meaning is not None or verdict.woken
         if isinstance(verdict.meaning, Dictated) and not overlap.came_first:
-            wanted = seconds > _LONGEST_BLIP
+            wanted = not suspect and (overlap.outlasts or seconds > _LONGEST_BLIP)
     else:
         verdict = read(_interruptions(listening))
         if verdict.woken and not verdict.meaning and not suspect:
@@ -69,7 +69,7 @@ def understand(
             if not isinstance(verdict.meaning, Command) and seconds < _LONGEST_STOP:
                 verdict = replace(verdict, meaning=Command("stop"))  # whatever it was, listen
         wanted = isinstance(verdict.meaning, Command)
-    if wanted and not _is_echo(verdict, overlap, listening.wake_word):
+    if wanted and not _repeats(verdict, overlap, listening.wake_word):
         return verdict
     return replace(verdict, addressed=False, meaning=None)
 
@@ -82,7 +82,7 @@ def _interruptions(listening: Listening) -> Listening:
     return Listening(listening.question, vocabulary, None, True, listening.wake_word)
 
 
-def _is_echo(verdict: Verdict, overlap: Overlap, wake_word: str) -> bool:
+def _repeats(verdict: Verdict, overlap: Overlap, wake_word: str) -> bool:
     if RECORDING in overlap.said and overlap.unsure:
         return verdict.meaning != Command("stop")  # which does no harm
     readings = [verdict.words]

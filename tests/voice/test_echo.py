@@ -26,6 +26,14 @@ ROOMS = {
 }
 
 
+def test_an_echo_that_got_through_is_known_by_its_waves(models):
+    played, canceller = speak(LINE)[: 120 * CHUNK], EchoCanceller()
+    for chunk in played.reshape(-1, CHUNK):
+        canceller.clean(0 * chunk, chunk)
+    assert canceller.is_copy(0.1 * ringing(played)[RATE : 2 * RATE])
+    assert not canceller.is_copy(speak("The line holds.", ESPEAK))
+
+
 @pytest.mark.parametrize("room", ROOMS)
 def test_the_player_is_kept_and_the_echo_is_not(models, room):
     played = np.concatenate([silence(0.5), *[speak(LINE)] * 4])[: 500 * CHUNK]
