@@ -5,42 +5,90 @@ from dataclasses import replace
 from itertools import chain
 
 from companion.dice import parse, roll
-from companion.dice.parser import MAX_NUMBER
+from companion.errors import BadInput
 from companion.tables.keys import OPEN
 from companion.tables.model import Fault, Row, Table
+from companion.tables.pieces import tidied
 from companion.text import counted
 
+MAX_SIDES = 1_000_000
 _USUAL_DICE = {(2, 12): "2d6", (3, 18): "3d6", (11, 66): "d66", (0, 9): "1d10", (0, 99): "1d100"}
 _ZERO_MEANS = {"1d10": 10, "1d100": 100}
 
 
 def unnumbered_table(name: str, dice: str, rows: Sequence[Row]) -> Table:
-    """The rows take the totals of the dice in order; with no dice named, each is equally likely."""
-    dice = dice or _one_die(len(rows))
-    possible = _possible_totals(dice)
-    wanted = sum(map(len, possible))
-    if wanted != len(rows):
-        sentence = (
-            f'"{name}" has {counted(len(rows), "row")}, but {dice} needs {wanted:,}. '
-            "Change the dice or the rows."
-        )
-        return Table(name, dice, (), (Fault(rows[0].line, sentence),))
-    pairs = zip(chain(*possible), rows, strict=True)
-    return Table(name, dice, tuple(replace(row, totals=(range(n, n + 1),)) for n, row in pairs))
+    """The rows take the totals in order, each as many as its weight. `dice` may be empty."""
+    if refused := _refused(name, dice, rows):
+        return refused
+    weight = sum(row.weight for row in rows)
+    if weight > MAX_SIDES or any(row.weight < 1 for row in rows):
+        sentence = f'The weights in "{name}" must be 1 or more, and {MAX_SIDES:,} at most in all.'
+        return faulty_table(name, rows[0].line, sentence)
+    dice = _written_dice(dice) or _one_die(weight)
+    runs = _possible_totals(dice)[::-1]
+    wanted = sum(map(len, runs))
+    if wanted != weight:
+        sentence = f'"{name}" has {counted(weight, "row")}, but {dice} needs {wanted:,}.'
+        return faulty_table(name, rows[0].line, f"{sentence} Change the dice or the rows.")
+    numbered = (Row(_take(runs, row.weight), tidied(row.template), row.line) for row in rows)
+    return Table(name, dice, tuple(numbered))
 
 
-def numbered_table(name: str, dice: str, rows: Sequence[Row]) -> Table:
-    dice = dice or _guess_dice(rows)
+def numbered_table(name: str, dice: str, rows: Sequence[Row], overlap: bool = False) -> Table:
+    """Rows with `totals`, checked against the dice, which are guessed if empty.
+
+    With `overlap`, rows may share a total, and a draw gives them all.
+    """
+    if refused := _refused(name, dice, rows):
+        return refused
+    for row in rows:
+        if not row.totals or not all(row.totals):
+            return faulty_table(name, row.line, "This row needs a number, or a range like 3-5.")
+    rows = [Row(row.totals, tidied(row.template), row.line) for row in rows]
+    dice = _written_dice(dice) or _guess_dice(rows)
     top = _ZERO_MEANS.get(dice)
     if top and not any(row.covers(top) for row in rows):
         rows = [_with_zero_as(top, row) for row in rows]
-    faults = chain(_unreachable(name, dice, rows), _gaps_and_overlaps(name, dice, rows))
+    faults = chain(_unreachable(name, dice, rows), _gaps_and_overlaps(name, dice, rows, overlap))
     return Table(name, dice, tuple(rows), tuple(sorted(faults)))
 
 
+def faulty_table(name: str, line: int, sentence: str) -> Table:
+    return Table(name, "", (), (Fault(line, sentence),))
+
+
+def _refused(name: str, dice: str, rows: Sequence[Row]) -> Table | None:
+    if not rows:
+        return faulty_table(name, 1, f'"{name}" has no rows. Add some.')
+    try:
+        _possible_totals(_written_dice(dice) or "1d1")
+    except BadInput as error:
+        return faulty_table(name, rows[0].line, f'"{name}" cannot use its dice. {error}')
+    return None
+
+
+def _written_dice(dice: str) -> str:
+    if dice in ("", _one_die(66)):
+        return dice
+    written = str(parse(dice))
+    return {"1d66": "d66", "1d%": "1d100", "d%": "1d100"}.get(written, written)
+
+
+def _take(runs: list[range], count: int) -> tuple[range, ...]:
+    """Takes the lowest totals out of the runs, which stand highest first."""
+    taken = []
+    while count:
+        run = runs.pop()
+        taken.append(run[:count])
+        if run[count:]:
+            runs.append(run[count:])
+        count -= len(taken[-1])
+    return tuple(taken)
+
+
 def _guess_dice(rows: Sequence[Row]) -> str:
-    ends = [end for row in rows for span in row.totals for end in _closed_ends(span)]
-    return _USUAL_DICE.get((min(ends), max(ends))) or _one_die(min(max(*ends, 1), MAX_NUMBER))
+    ends = [end for row in rows for span in row.totals for end in _closed_ends(span)] or [1]
+    return _USUAL_DICE.get((min(ends), max(ends))) or _one_die(min(max(*ends, 1), MAX_SIDES))
 
 
 def _one_die(sides: int) -> str:
@@ -83,7 +131,7 @@ def _unreachable(name: str, dice: str, rows: Sequence[Row]) -> Iterator[Fault]:
             yield Fault(row.line, f"{sentence} Change the row, or name the dice in the header.")
 
 
-def _gaps_and_overlaps(name: str, dice: str, rows: Sequence[Row]) -> Iterator[Fault]:
+def _gaps_and_overlaps(name: str, dice: str, rows: Sequence[Row], overlap: bool) -> Iterator[Fault]:
     def gap(start: int, stop: int, line: int) -> Fault:
         sentence = f'"{name}" has a gap: no row covers {_written(start, stop)} on {dice}.'
         return Fault(line, f"{sentence} Add a row, or name the dice in the header.")
@@ -97,7 +145,7 @@ def _gaps_and_overlaps(name: str, dice: str, rows: Sequence[Row]) -> Iterator[Fa
                 continue
             if start > reached:
                 yield gap(reached, start, line)
-            elif start < reached:
+            elif start < reached and not overlap:
                 shared = _written(start, min(stop, reached))
                 sentence = f'"{name}" has an overlap: line {reached_line} also covers {shared}.'
                 yield Fault(line, f"{sentence} Give each total one row.")

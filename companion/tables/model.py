@@ -1,7 +1,16 @@
-"""What every reader makes, whatever the format."""
+"""What every reader makes, whatever the format.
+
+A reader is `(text, file's stem) -> list[Table]`, listed in `files.READERS`. It gets decoded text,
+makes `Row`s, and hands them to `build.py` (or cells to `grid.read_grid`). A bad table is returned
+with `faults`; a file that cannot be read at all raises BadInput, whose sentence need not name the
+file. Set `aliases`, `ids`, `group` and further warnings with `dataclasses.replace`. `files.py`
+gives each table a name of its own, and `links.py` checks the links.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from companion.tables.pieces import shown
 
 
 class Fault(NamedTuple):
@@ -14,9 +23,14 @@ class Fault(NamedTuple):
 
 @dataclass(frozen=True)
 class Row:
-    totals: tuple[range, ...]
-    text: str
+    totals: tuple[range, ...]  # Empty until `unnumbered_table` numbers the row.
+    template: str  # See pieces.py.
     line: int
+    weight: int = 1  # How many totals `unnumbered_table` gives it.
+
+    @property
+    def text(self) -> str:
+        return shown(self.template)
 
     def covers(self, total: int) -> bool:
         return any(total in span for span in self.totals)
@@ -24,12 +38,16 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    """With no faults, each total of the dice has exactly one row. With any, it is never drawn."""
+    """With no faults, each total of the dice has a row. With any, the table is never drawn."""
 
     name: str
     dice: str
     rows: tuple[Row, ...]
     faults: tuple[Fault, ...] = ()
+    warnings: tuple[Fault, ...] = ()  # Mended or doubtful: reported, and the table still works.
+    aliases: tuple[str, ...] = ()  # Other names that a player may say, or a link may use.
+    ids: tuple[str, ...] = ()  # For links alone.
+    group: str = ""  # Its collection. Tables that share a name in a file become "Group Name".
 
 
 @dataclass(frozen=True)
