@@ -2,26 +2,20 @@
 
 import io
 import sys
+from typing import TYPE_CHECKING
 
-import typer
-
-from companion.cli import doctor, hear, play, record, roll, say, setup, tables
 from companion.errors import CompanionError
 from companion.text import printable
 
-app = typer.Typer(
-    help="An offline voice and chat companion for tabletop and solo journaling games.",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
+if TYPE_CHECKING:
+    import typer
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # for a terminal that lacks some characters
     try:
-        app(prog_name="companion")
+        _run(sys.argv[1:])
     except CompanionError as error:
         print(printable(str(error)), file=sys.stderr)
         sys.exit(error.exit_status)
@@ -35,13 +29,26 @@ def main() -> None:
         sys.exit(1)
 
 
-app.command()(play.play)
-app.command()(record.export)
-# Unknown options are let through so that "1d20 -1" is a roll.
-app.command(context_settings={"ignore_unknown_options": True})(roll.roll)
-app.command()(setup.setup)
-app.command()(tables.draw)
-app.add_typer(tables.app, name="tables")
-app.command()(hear.hear)
-app.command()(say.say)
-app.command()(doctor.doctor)
+def _run(arguments: list[str]) -> None:
+    # Loading typer and every command takes several times as long as a roll, so a roll with no
+    # options goes straight to the code that the command would call.
+    command, *words = arguments or [""]
+    if command == "roll" and words and not any(word.startswith("--") for word in words):
+        from companion.cli.rolling import print_roll
+
+        print_roll(words)
+    else:
+        _load_app()(prog_name="companion")
+
+
+def _load_app() -> "typer.Typer":
+    from companion.cli.app import app
+
+    globals()["app"] = app  # The import left the module under this name.
+    return app
+
+
+def __getattr__(name: str) -> "typer.Typer":
+    if name != "app":
+        raise AttributeError(name)
+    return _load_app()

@@ -1,12 +1,8 @@
 """`companion roll`."""
 
-import json
-import re
 from typing import Annotated
 
 import typer
-
-from companion.errors import BadInput
 
 
 def roll(
@@ -17,22 +13,6 @@ def roll(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Roll dice, or score the faces given."""
-    from companion import dice
+    from companion.cli.rolling import print_roll
 
-    parsed = dice.parse(" ".join(expression))
-    if faces is None:
-        rolled = dice.roll(parsed, dice.random_source())
-    else:
-        rolled = dice.score(parsed, _numbers(faces))
-    if as_json:
-        print(json.dumps({"expression": str(parsed), "total": rolled.total, "faces": rolled.faces}))
-    else:
-        print(dice.describe(rolled))
-
-
-def _numbers(faces: str) -> list[int]:
-    words = faces.replace(",", " ").split()
-    for word in words:
-        if not re.fullmatch("[-+]?[0-9]{1,10}", word):
-            raise BadInput(f'"{word}" is not a face. Give whole numbers, like --faces=3,5.')
-    return [int(word) for word in words]
+    print_roll(expression, faces, as_json)
