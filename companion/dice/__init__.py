@@ -1,5 +1,6 @@
 """Dice notation. Reading (parser), rolling (rolling) and telling (wording) are kept apart."""
 
+from companion.dice.exact import totals
 from companion.dice.parser import parse
 from companion.dice.rolling import Roll, Source, random_source, roll, score
 from companion.dice.tree import Die, Expression
@@ -15,4 +16,5 @@ __all__ = [
     "random_source",
     "roll",
     "score",
+    "totals",
 ]

@@ -1,0 +1,59 @@
+"""A place in the text of a roll, and refusals that point at it."""
+
+import re
+import string
+
+from companion.errors import BadInput
+from companion.text import excerpt, printable
+
+MAX_NUMBER = 1_000_000_000
+EXAMPLE = "Write dice like 2d6+1."
+
+# One character for one, so that places stay true. Unicode's own folding would read d6² as d62.
+_SPELLINGS = {
+    **{0xFEE0 + code: chr(code).lower() for code in range(0x21, 0x7F)},  # full-width forms
+    **str.maketrans(string.ascii_uppercase, string.ascii_lowercase),
+    **dict.fromkeys(map(ord, "−–—‐‑‒"), "-"),
+    **dict.fromkeys(map(ord, "×✕·⋅∗"), "*"),
+    **dict.fromkeys(map(ord, "÷∕⁄"), "/"),
+    **dict.fromkeys(map(ord, "кКдД"), "w"),
+}
+
+
+class Scanner:
+    def __init__(self, text: str) -> None:
+        self.text = " ".join(text.split())
+        self.place = 0
+        self._plain = self.text.translate(_SPELLINGS)
+
+    @property
+    def rest(self) -> str:
+        return self.text[self.place :]
+
+    def sees(self, pattern: str) -> bool:
+        return re.compile(pattern).match(self._plain, self.place) is not None
+
+    def take(self, pattern: str) -> str:
+        """What stands here, in plain spelling, if it fits. A space after it is passed too."""
+        match = re.compile(pattern).match(self._plain, self.place)
+        if not match:
+            return ""
+        self.place = match.end() + self._plain.startswith(" ", match.end())
+        return match[0]
+
+    def number(self) -> int | None:
+        start = self.place
+        if self.take(r"[0-9]*\.[0-9]"):
+            raise self.refusal("Dice take whole numbers only. For a half, divide by 2.", start)
+        digits = self.take("[0-9]+")
+        if digits and int(digits) > MAX_NUMBER:
+            raise self.refusal(f"A number may be at most {MAX_NUMBER:,}.", start)
+        return int(digits) if digits else None
+
+    def expected(self, wanted: str) -> BadInput:
+        where = f'at "{excerpt(self.rest, 40)}"' if self.rest else "at the end"
+        return self.refusal(f"Expected {wanted} {where}. {EXAMPLE}", self.place)
+
+    def refusal(self, sentence: str, place: int) -> BadInput:
+        """The first line stands alone, for speech; the pointer below it is for the eye."""
+        return BadInput(printable(f"{sentence}\n  {self.text}\n  {' ' * place}^"))
