@@ -1,16 +1,19 @@
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.errors import BadInput
-from companion.tables import Library, open_library, read_markdown
+from companion.tables import Library, read_markdown
 from companion.tables.files import read_file
+from companion.tables.library import BUILTIN
 from companion.tables.markdown import scan_markdown
 
-SAMPLES = Path(__file__).parent / "tables"
+SAMPLES = Path(__file__).parent / "cases" / "tables"
+CASES = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
 
 
 def pipe(header, *rows):
@@ -18,16 +21,23 @@ def pipe(header, *rows):
     return "".join(f"|{line}|\n" for line in (header, rule, *rows))
 
 
+def lowest(count, die):
+    return [die.faces[0]] * count
+
+
 def look_up(table, total):
-    return Library([]).look_up(table, total, source=None).text
+    return Library([]).look_up(table, total, source=lowest).text
 
 
 @pytest.mark.parametrize(
     ("file", "name", "dice", "total", "text"),
     [
         ("obsidian-lookup", "Morning sky", "1d20", 12, "Fog in the low ground"),
-        ("obsidian-nested", "Roadside", "1d6", 3, "A fence lined with 2d4 scarecrows"),
-        ("obsidian-nested", "Roadside", "1d6", 4, "A nest built by (draw birds)"),
+        ("obsidian-nested", "Roadside", "1d6", 3, "A fence lined with 2 scarecrows"),
+        ("obsidian-nested", "Roadside", "1d6", 4, "A nest built by a wren"),
+        ("obsidian-nested", "Roadside", "1d6", 5, "A quarrel between a wren and a wren"),
+        ("solo-toolkit-sections", "delivery", "1d1", 1, "a barge hauling roof slates"),
+        ("solo-toolkit-sections", "Cargo", "1d6", 6, "sacks of barley"),
         ("obsidian-nested", "Roadside", "1d6", 6, "A sign for the ferry, painted over twice"),
         ("obsidian-columns", "Boats", "1d3", 3, "Fair Warning"),
         ("obsidian-fate-negative", "obsidian-fate-negative", "4dF", -3, "Stalls are shuttered"),
@@ -37,8 +47,9 @@ def look_up(table, total):
     ],
 )
 def test_samples(file, name, dice, total, text):
-    table = Library([SAMPLES / f"{file}.md"]).find(name)
-    assert (table.name, table.dice, look_up(table, total)) == (name, dice, text)
+    library = Library([SAMPLES / f"{file}.md"])
+    drawn = library.look_up(library.find(name), total, lowest)
+    assert (drawn.table, drawn.dice, drawn.text) == (name, dice, text)
 
 
 @pytest.mark.parametrize(
@@ -62,6 +73,11 @@ def test_samples(file, name, dice, total, text):
         ("- 1-3 a\n- 4: b", "1d4", 3, "a"),
         ("-\u00a0a\n\x1b[31m- b\x1b[0m", "1d2", 2, "b"),
         (pipe(" ", "**Hat**", "a", "b"), "1d2", 1, "a"),
+        ("- a ^3\n- [ ] b ^f00d12", "1d4", 4, "b"),
+        (pipe("Weight|x", "2|a", "1|b"), "1d3", 2, "a"),
+        (pipe("dice: 2d2kh1|x", "1|a", "2|b", "^id| "), "2d2kh1", 2, "b"),
+        (pipe("dice: 1d2!|x", "1|a", "2+|b"), "1d2!", 9, "b"),
+        ("- `dice: 2d4+1|noform` [[Far/Mill#Loft]][^1]", "1d1", 1, "3 Mill Loft"),
         ("- 10 coins\n- 20 coins", "1d2", 2, "20 coins"),
         ("# x (2d2)\n- a\n- b\n- c", "2d2", 4, "c"),
         ("".join(f"- item {n}\n" for n in range(1, 67)), "1d066", 7, "item 7"),
@@ -84,6 +100,8 @@ def test_ways_to_write_a_table(markdown, dice, total, text):
         (pipe("d2|x", "1|a", "2|"), "line 4: .* empty"),
         (pipe("d2|x", "1|", "2|"), "line 3: .* empty"),
         ("---\na: b\n---\n<!--\n-->\n1. a\n3. b", "line 7: .* no row covers 2 "),
+        (pipe("dice: 1d2;1d2|x", "1;1|a"), "line 1: .* names no dice"),
+        ("- 1-2 a\n- b\n- 4 c", "line 2: The other rows start with a number"),
         ("# x (d6)\n- a\n- b", "line 2: .* 2 rows, but 1d6 needs 6"),
         ("|d2|x|\n|1|a|\n|2|b|", "line 1: .* under the header"),
     ],
@@ -114,16 +132,66 @@ def test_encodings_and_line_ends(tmp_path, encoding, line_end):
 
 
 PIECES = [*"|||\n\n\n-#>016 a", "|-|-|\n", "|-|\n", "\n- ", "\n1. ", "d6", "6+", "00", "<!---->"]
+PIECES += ["\n^a\n", " ^2", "{a}", "\n# a\n", "`dice: ", "[[#^a]]`", "1d4`", "---\n", "**", ": "]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join), st.sampled_from([0, 1]))
 def test_any_text_gives_faults_or_tables_that_can_be_drawn(text, has_header):
     for table in scan_markdown("|d2|x|\n|-|-|\n" * has_header + text, "file"):
-        assert table.faults or Library([]).draw(table, lambda n, die: [die.faces[-1]] * n).text
+        assert table.faults or table.rows_for(Library([]).draw(table, lowest).total)
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(sorted(CASES)), st.data())
+def test_a_damaged_file_of_any_format_is_drawn_or_refused(tmp_path_factory, name, data):
+    content = (SAMPLES / name).read_bytes()
+    for _ in range(3):
+        at = data.draw(st.integers(0, len(content)))
+        junk = data.draw(st.sampled_from(PIECES).map(str.encode) | st.binary(max_size=2))
+        content = content[:at] + junk + content[at + data.draw(st.integers(0, 4)) :]
+    path = tmp_path_factory.mktemp("damaged") / name
+    path.write_bytes(content)
+    library = Library([path])
+    for listed in library.names():
+        table = library.find(listed)
+        with suppress(BadInput):  # A limit.
+            assert "\x02" not in library.draw(table, lowest).text
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if name.endswith(".md")])
+def test_markdown_cases(companion, name):
+    case = CASES[name]
+    if "error" in case:
+        result = companion("tables", "check", SAMPLES / name)
+        assert result.returncode == 2
+        assert case["error"].split(" (")[0] in result.stderr
+        return
+    library = Library([SAMPLES / name])
+    [table] = map(library.find, [case["table"]] if case["table"] else library.names())
+    assert table.dice == case["dice"]
+    for total, text in case["rolls"].items():
+        assert text in library.look_up(table, int(total), lowest).text
+
+
+@pytest.mark.parametrize(
+    ("markdown", "names"),
+    [
+        ("Ash\nElm\n", ["file"]),
+        ("# Notes\nOne sentence.\n\nAnd another.", []),
+        ("# Trees\nPick one.\n## Tall\nAsh\nElm\n## Low\nBox", ["Tall", "Low"]),
+        ("# About\n**By:** me\n**For:** you\n**On:** paper\n# Trees\n- Ash", ["Trees"]),
+        ("# Inn\n**Food**\n- pie\n\n**Drink (d1)**\n- ale", ["Food", "Drink"]),
+        ("- pie\n\n^hot-food\n\n- ale\n\n^drink", ["hot food", "drink"]),
+        ("# Bog\n## Sight\n- a\n# Hill\n## Sight\n- b", ["Bog Sight", "Hill Sight"]),
+    ],
+)
+def test_what_counts_as_a_table_and_what_it_is_called(tmp_path, markdown, names):
+    (tmp_path / "file.md").write_text(markdown)
+    assert Library([tmp_path]).names() == names
 
 
 def test_the_library_follows_the_folder(tmp_path):
-    library = open_library(tmp_path)
+    library = Library([tmp_path, BUILTIN / "weather.md"])
     assert library.names() == ["Weather"]
     (tmp_path / "bad.md").write_bytes("- погода".encode("cp1251"))
     (tmp_path / "mine.md").write_text("# weather\n- ash\n# Old-roads\n- mud\n# Gap\n1. a\n3. b")
@@ -141,7 +209,7 @@ def test_the_library_follows_the_folder(tmp_path):
 def test_one_name_in_two_files_asks_which(tmp_path):
     for file in "ab":
         (tmp_path / f"{file}.md").write_text(f"# Weather\n- {file}")
-    library = open_library(tmp_path)
+    library = Library([tmp_path, BUILTIN / "weather.md"])
     assert [library.find(name).rows[0].text for name in library.names()] == ["a", "b"]
     with pytest.raises(BadInput, match=r'Which table: "Weather \(a\)" or "Weather \(b\)"'):
         library.find("weather")

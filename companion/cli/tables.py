@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -27,68 +28,84 @@ def draw(
     ] = None,
     file: FromFile = None,
     total: Annotated[int | None, typer.Option(help="Look up your own roll.")] = None,
+    count: Annotated[
+        int, typer.Option(min=1, max=10_000, help="Draw this many, without repeats.")
+    ] = 1,
     as_json: AsJson = False,
 ) -> None:
     """Roll on a table, or look up a total."""
     from companion.dice import random_source
 
+    if total is not None and count > 1:
+        raise BadInput("A total gives one result. Leave out --count or --total.")
     library = _library(file)
     chosen = library.find(" ".join(table)) if table else _only_table(library, file)
     if total is None:
-        drawn = library.draw(chosen, random_source())
+        draws = library.draw_several(chosen, count, random_source())
     else:
-        drawn = library.look_up(chosen, total, random_source())
-    if as_json:
-        fields = ("table", "dice", "total", "text")
-        print(json.dumps({field: getattr(drawn, field) for field in fields}))
-    else:
-        print(f"{drawn.table}, {drawn.total} on {drawn.dice}: {drawn.text}")
+        draws = [library.look_up(chosen, total, random_source())]
+    _warn(warning.in_file(chosen.path) for warning in chosen.warnings)
+    for drawn in draws:
+        if as_json:
+            fields = ("table", "dice", "total", "text")
+            print(json.dumps({field: getattr(drawn, field) for field in fields}))
+        else:
+            print(f"{drawn.table}, {drawn.total} on {drawn.dice}: {drawn.text}")
 
 
 @app.command("list")
 def list_tables(file: FromFile = None, as_json: AsJson = False) -> None:
     """List the tables that can be drawn."""
     library = _library(file)
-    tables, faults = library.tables(), library.faults()
-    if faults and not tables:
-        raise BadInput("\n".join(faults))
-    for fault in faults:
-        print(printable(fault), file=sys.stderr)
+    _warn(library.faults())
+    tables = [{"name": entry.name, "dice": entry.listing.dice} for entry in library.entries()]
     if as_json:
-        print(json.dumps([{"name": table.name, "dice": table.dice} for table in tables]))
+        print(json.dumps(tables))
     else:
         for table in tables:
-            print(f"{table.name} ({table.dice})")
+            print(f"{table['name']} ({table['dice']})")
 
 
 @app.command()
 def add(file: Path) -> None:
     """Check a file and copy it into your tables."""
     from companion.home import find_home
-    from companion.tables.files import add_file
+    from companion.tables.checking import add_file
 
-    tables = add_file(file, find_home().tables)
-    print(f"Added {listed(table.name for table in tables)}.")
+    report, linked = add_file(file, find_home().tables)
+    _warn([*report.faults, *report.warnings])
+    print(f"Added {listed(table.name for table in report.drawable)}.")
+    if linked:
+        print(printable(f"Its links need {listed(linked)}, copied too."))
 
 
 @app.command()
 def check(file: Path) -> None:
     """Name the line of every fault in a file."""
-    from companion.tables.files import read_sound_file
+    from companion.tables.checking import check_file
 
-    print(printable(f"{file}: {counted(len(read_sound_file(file)), 'table')}, no faults."))
+    report = check_file(file)
+    _warn(report.warnings)
+    if report.faults:
+        raise BadInput("\n".join(report.faults))
+    print(printable(f"{file}: {counted(len(report.drawable), 'table')}, no faults."))
+
+
+def _warn(sentences: Iterable[str]) -> None:
+    for sentence in sentences:
+        print(printable(sentence), file=sys.stderr)
 
 
 def _library(file: Path | None) -> "Library":
     from companion.home import find_home
     from companion.tables import Library, open_library
-    from companion.tables.files import read_sound_file
+    from companion.tables.checking import check_file
 
     if file is None:
         return open_library(find_home().tables)
     library = Library([file])
-    if not file.is_file() or not library.tables():
-        read_sound_file(file)  # Says why there is nothing to draw.
+    if not file.is_file() or not library.names():
+        check_file(file)  # Says why there is nothing to draw.
     return library
 
 

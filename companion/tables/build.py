@@ -1,10 +1,12 @@
 """Rows to a checked table. Every reader ends here, so all formats number and fail alike."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, groupby, islice
 
-from companion.dice import parse, roll
+from companion.dice import parse, totals
 from companion.errors import BadInput
 from companion.tables.keys import OPEN
 from companion.tables.model import Fault, Row, Table
@@ -24,8 +26,10 @@ def unnumbered_table(name: str, dice: str, rows: Sequence[Row]) -> Table:
     if weight > MAX_SIDES or any(row.weight < 1 for row in rows):
         sentence = f'The weights in "{name}" must be 1 or more, and {MAX_SIDES:,} at most in all.'
         return faulty_table(name, rows[0].line, sentence)
-    dice = _written_dice(dice) or _one_die(weight)
-    runs = _possible_totals(dice)[::-1]
+    dice = _written_dice(dice) or one_die(weight)
+    runs = list(reversed(_possible_totals(dice)))
+    if not runs:
+        return faulty_table(name, rows[0].line, f'"{name}" needs numbered rows to use {dice}.')
     wanted = sum(map(len, runs))
     if wanted != weight:
         sentence = f'"{name}" has {counted(weight, "row")}, but {dice} needs {wanted:,}.'
@@ -68,7 +72,7 @@ def _refused(name: str, dice: str, rows: Sequence[Row]) -> Table | None:
 
 
 def _written_dice(dice: str) -> str:
-    if dice in ("", _one_die(66)):
+    if dice in ("", one_die(66)):
         return dice
     written = str(parse(dice))
     return {"1d66": "d66", "1d%": "1d100", "d%": "1d100"}.get(written, written)
@@ -88,10 +92,10 @@ def _take(runs: list[range], count: int) -> tuple[range, ...]:
 
 def _guess_dice(rows: Sequence[Row]) -> str:
     ends = [end for row in rows for span in row.totals for end in _closed_ends(span)] or [1]
-    return _USUAL_DICE.get((min(ends), max(ends))) or _one_die(min(max(*ends, 1), MAX_SIDES))
+    return _USUAL_DICE.get((min(ends), max(ends))) or one_die(min(max(*ends, 1), MAX_SIDES))
 
 
-def _one_die(sides: int) -> str:
+def one_die(sides: int) -> str:
     # A bare d66 is two dice read as digits; the leading zero asks for one die of 66 sides.
     return "1d066" if sides == 66 else f"1d{sides}"
 
@@ -108,24 +112,44 @@ def _with_zero_as(top: int, row: Row) -> Row:
     return replace(row, totals=(*filter(None, rest), range(top, top + 1)))
 
 
-def _possible_totals(dice: str) -> list[range]:
-    if dice == "d66":
-        return [range(tens + 1, tens + 7) for tens in range(10, 70, 10)]
-    expression = parse(dice)
-    lows = roll(expression, lambda count, die: [die.faces[0]] * count).terms
-    highs = roll(expression, lambda count, die: [die.faces[-1]] * count).terms
-    ends = [
-        sorted(low.term.sign * value for value in (low.value, high.value))
-        for low, high in zip(lows, highs, strict=True)
-    ]
-    return [range(sum(low for low, _ in ends), sum(high for _, high in ends) + 1)]
+@lru_cache(maxsize=256)
+def _possible_totals(dice: str) -> tuple[range, ...]:
+    """In runs, lowest first. Empty where they cannot be listed, as when dice explode."""
+    possible = totals(parse(dice))
+    if not possible:
+        return ()
+    if possible[-1] - possible[0] + 1 == len(possible):
+        return (range(possible[0], possible[-1] + 1),)
+    runs = (list(run) for _, run in groupby(enumerate(possible), lambda at: at[1] - at[0]))
+    return tuple(range(run[0][1], run[-1][1] + 1) for run in runs)
+
+
+def _runs(dice: str, rows: Sequence[Row]) -> tuple[range, ...]:
+    """Where the dice's totals cannot be listed, the rows are checked against each other."""
+    if possible := _possible_totals(dice):
+        return possible
+    ends = [end for row in rows for span in row.totals for end in _closed_ends(span)] or [1]
+    return (range(min(ends), max(ends) + 1),)
+
+
+def _within(span: range, runs: Sequence[range]) -> Iterator[range]:
+    for place in range(bisect_right(runs, span.start, key=lambda run: run.stop), len(runs)):
+        if runs[place].start >= span.stop:
+            return
+        yield range(max(span.start, runs[place].start), min(span.stop, runs[place].stop))
+
+
+def reachable(table: Table, rows: Sequence[Row]) -> list[range]:
+    """The totals of these rows that the table's dice can give."""
+    runs = _runs(table.dice, table.rows)
+    return [part for row in rows for span in row.totals for part in _within(span, runs)]
 
 
 def _unreachable(name: str, dice: str, rows: Sequence[Row]) -> Iterator[Fault]:
-    possible = _possible_totals(dice)
+    runs = _runs(dice, rows)
     for row in rows:
         ends = (end for span in row.totals for end in _closed_ends(span))
-        beyond = [end for end in ends if not any(end in run for run in possible)]
+        beyond = [end for end in ends if not any(_within(range(end, end + 1), runs))]
         if beyond:
             sentence = f'"{name}" has a row for {beyond[0]}, which {dice} never gives.'
             yield Fault(row.line, f"{sentence} Change the row, or name the dice in the header.")
@@ -136,23 +160,21 @@ def _gaps_and_overlaps(name: str, dice: str, rows: Sequence[Row], overlap: bool)
         sentence = f'"{name}" has a gap: no row covers {_written(start, stop)} on {dice}.'
         return Fault(line, f"{sentence} Add a row, or name the dice in the header.")
 
-    spans = sorted((span.start, span.stop, row.line) for row in rows for span in row.totals)
-    for run in _possible_totals(dice):
-        reached, reached_line = run.start, rows[0].line
-        for written_start, written_stop, line in spans:
-            start, stop = max(written_start, run.start), min(written_stop, run.stop)
-            if start >= stop:
-                continue
-            if start > reached:
-                yield gap(reached, start, line)
-            elif start < reached and not overlap:
-                shared = _written(start, min(stop, reached))
-                sentence = f'"{name}" has an overlap: line {reached_line} also covers {shared}.'
-                yield Fault(line, f"{sentence} Give each total one row.")
-            if stop > reached:
-                reached, reached_line = stop, line
-        if reached < run.stop:
-            yield gap(reached, run.stop, reached_line)
+    def gaps(start: int, stop: int, line: int) -> Iterator[Fault]:
+        missed = _within(range(start, stop), runs) if start < stop else ()
+        return (gap(part.start, part.stop, line) for part in islice(missed, 6))
+
+    runs = _runs(dice, rows)
+    reached, reached_line = runs[0].start, rows[0].line
+    for start, stop, line in sorted((s.start, s.stop, r.line) for r in rows for s in r.totals):
+        yield from gaps(reached, start, line)
+        shared = range(max(start, runs[0].start), min(stop, reached))
+        if shared and not overlap and (part := next(_within(shared, runs), None)):
+            covers = f"line {reached_line} also covers {_written(part.start, part.stop)}"
+            yield Fault(line, f'"{name}" has an overlap: {covers}. Give each total one row.')
+        if stop > reached:
+            reached, reached_line = stop, line
+    yield from gaps(reached, runs[-1].stop, reached_line)
 
 
 def _written(start: int, stop: int) -> str:

@@ -3,11 +3,13 @@
 import codecs
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from companion.errors import BadInput
 from companion.tables.markdown import scan_markdown
 from companion.tables.model import Table
+from companion.tables.names import named_apart
 from companion.text import listed, printable
 
 MAX_BYTES = 20_000_000
@@ -34,7 +36,7 @@ def read_file(path: Path) -> list[Table]:
         raise BadInput(f"There is no file at {path}. Check the name.")
     reader = READERS.get(path.suffix.lower())
     if not reader:
-        raise BadInput(f"{path} is not a table file. Use Markdown: {listed(READERS, 'or')}.")
+        raise BadInput(f"{path} is not a table file. Use {listed(READERS, 'or')}.")
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -45,33 +47,13 @@ def read_file(path: Path) -> list[Table]:
     text = _decode(data)
     if text is None or "\0" in text:
         raise BadInput(f"The encoding of {path} is unclear. Save it as UTF-8 text.")
-    return reader(text, printable(path.stem))
-
-
-def read_sound_file(path: Path) -> list[Table]:
-    """The file's tables. BadInput, naming every fault, unless there are some and all are sound."""
-    tables = read_file(path)
-    faults = [fault.in_file(path) for table in tables for fault in table.faults]
-    if faults:
-        raise BadInput("\n".join(faults))
-    if not tables:
-        raise BadInput(f"{path} holds no table. Write one as a pipe table or a list.")
-    return tables
-
-
-def add_file(path: Path, folder: Path) -> list[Table]:
-    """Copy a sound file into the folder, never over a different one."""
-    tables = read_sound_file(path)
-    target = folder / path.name.lstrip(".")
-    data = path.read_bytes()
-    if not target.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        partial = target.with_name(f".{target.name}.part")
-        partial.write_bytes(data)
-        partial.replace(target)
-    elif target.read_bytes() != data:
-        raise BadInput(f"{target} is already there, and differs. Rename one, or remove the old.")
-    return tables
+    stem = printable(path.stem)
+    try:
+        # pieces.py marks dice and links with \x02, so no file may bring its own.
+        tables = reader(re.sub(r"\r+\n|\r", "\n", text).replace("\x02", "\ufffd"), stem)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from error
+    return [replace(table, path=path) for table in named_apart(tables, stem)]
 
 
 def _decode(data: bytes) -> str | None:

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from companion.tables.build import numbered_table, unnumbered_table
+from companion.tables.build import faulty_table, numbered_table, unnumbered_table
 from companion.tables.keys import read_key, split_dice
 from companion.tables.model import Fault, Row, Table
+from companion.tables.pieces import shown
 
 _NOTHING = ("", "-", "–", "—")
 _KEY_HEADERS = ("#", "roll", "dice", "die")
@@ -22,6 +23,12 @@ def read_grid(name: str, dice: str, lines: Sequence[Line]) -> list[Table]:
     header, body = _header_and_body(lines)
     if not body:
         return []
+    if header[0].lower().startswith("dice:") and not split_dice(header[0])[1]:
+        sentence = f'"{header[0]}" names no dice that can be rolled. Write it like "dice: 2d6".'
+        return [faulty_table(name, lines[0].number, sentence)]
+    weights = [column for column, title in enumerate(header) if title.casefold() == "weight"]
+    if weights and len(header) == 2 and not _names_keys(header[0]):
+        return [_weighted(name, dice, weights[0], body)]
     keys = [column for column in range(len(header)) if _holds_keys(column, header, body)]
     if not keys:
         return list(_columns_as_tables(name, dice, header, body))
@@ -44,6 +51,16 @@ def read_grid(name: str, dice: str, lines: Sequence[Line]) -> list[Table]:
         )
         for titles, halves in parts.items()
     ]
+
+
+def _weighted(name: str, dice: str, column: int, body: list[Line]) -> Table:
+    rows = []
+    for number, cells in body:
+        weight, text = cells[column] or "1", cells[1 - column]
+        if not (text and weight.isdecimal() and len(weight) < 10):
+            return faulty_table(name, number, "This row needs a result and a whole weight, like 3.")
+        rows.append(Row((), text, number, int(weight)))
+    return unnumbered_table(name, dice, rows)
 
 
 def _header_and_body(lines: Sequence[Line]) -> tuple[list[str], list[Line]]:
@@ -117,7 +134,7 @@ def _numbered(
             totals = read_key(cells[key])
             text = _result([(header[column], cells[column]) for column in results])
             if not totals:
-                sentence = f'"{cells[key]}" is not a number or a range. Write it like 3 or 3-5.'
+                sentence = f'"{shown(cells[key])}" is not a number or a range like 3-5.'
                 faults.append(Fault(number, sentence))
             elif not text:
                 faults.append(Fault(number, f"The row for {cells[key]} is empty. Write a result."))

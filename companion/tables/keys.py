@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 
 from companion.dice import parse
 from companion.errors import BadInput
@@ -15,7 +16,9 @@ _AT_LEAST = re.compile(rf"(?:≥|>=) ?({_NUMBER})|({_NUMBER}) ?(?:\+|or (?:more|
 _AT_MOST = re.compile(rf"(?:≤|<=) ?({_NUMBER})|({_NUMBER}) ?or (?:less|lower|below)")
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
 
-_DICE = r"(?:dice: ?|roll:? (?:a )?)?([0-9]*d(?:[0-9]+|%|f)(?: ?[-+] ?[0-9]+(?:d[0-9]+)?)*)"
+_THROW = "[0-9]{0,5}(?:d[0-9]+|d%|df|w[0-9]+)"
+_DICE = rf"(?:dice: ?|roll:? (?:a )?)?({_THROW}(?: ?[-+] ?[0-9]+(?:d[0-9]+)?)*)"
+_MAY_NAME_DICE = re.compile("[dw][0-9%f]", re.IGNORECASE)
 _PLACES_FOR_DICE = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -28,6 +31,8 @@ _PLACES_FOR_DICE = [
 
 def read_key(text: str) -> tuple[range, ...]:
     """The totals meant by '3', '1–4', '11,12' or '6+'. Empty when the text is no key."""
+    if text.isdecimal() and len(text) <= 10:
+        return (range(int(text), int(text) + 1),)
     plain = unicodedata.normalize("NFKC", text).translate(_DASHES).lower().rstrip(".:)")
     spans = tuple(_read_span(part.strip()) for part in plain.split(","))
     return spans if all(spans) else ()
@@ -49,12 +54,22 @@ def _read_span(text: str) -> range:
 
 def split_dice(title: str) -> tuple[str, str]:
     """'Rumours (d4)' is ('Rumours', '1d4'). The dice are empty when the title names none."""
+    if title[:5].lower() == "dice:":
+        with suppress(BadInput):
+            return "", _canonical(title[5:].partition("|")[0].strip())
+    if not _MAY_NAME_DICE.search(title):
+        return title, ""
     for place in _PLACES_FOR_DICE:
         if match := place.search(title):
             try:
-                dice = str(parse(match[1]))
+                dice = _canonical(match[1])
             except BadInput:
                 continue
             rest = f"{title[: match.start()]} {title[match.end() :]}"
-            return " ".join(rest.split()), "d66" if dice == "1d66" else dice
+            return " ".join(rest.split()), dice
     return title, ""
+
+
+def _canonical(dice: str) -> str:
+    written = str(parse(dice))
+    return "d66" if written == "1d66" else written

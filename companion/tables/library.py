@@ -3,145 +3,200 @@
 import difflib
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from companion.dice import Source, parse, roll
+from companion.dice import Source
 from companion.errors import BadInput
-from companion.tables.files import READERS, read_file
+from companion.tables.drawing import Drawing
+from companion.tables.folder import Folder, Listing, Version, stem
+from companion.tables.links import Links
 from companion.tables.model import Draw, Table
-from companion.text import folded, listed, printable
+from companion.tables.names import Ambiguous, choice, numbered_apart, spoken
+from companion.text import counted, folded, printable
 
 BUILTIN = Path(__file__).parent / "builtin"
+# More new files than this are only skimmed for `spoken_names`, so that play starts on time.
+_READ_AT_ONCE = 20
 
 
-class _File(NamedTuple):
-    path: Path
-    version: tuple[int, int]
-    tables: list[Table]
-    failure: str
-
-
-class _Entry(NamedTuple):
-    table: Table
-    path: Path
-    # What else a player might call it: its name before it was made unique, and its file's name.
-    aliases: list[str]
+class Entry(NamedTuple):
+    name: str
+    folder: Folder
+    file: str
+    listing: Listing
 
     @property
-    def faults(self) -> list[str]:
-        return [fault.in_file(self.path) for fault in self.table.faults]
+    def aliases(self) -> list[str]:
+        return [self.listing.name, *self.listing.aliases, _said(self.file)]
 
 
 class Library:
     """An earlier folder wins over a later one. A single file may stand in for a folder."""
 
-    def __init__(self, folders: Sequence[Path]) -> None:
-        self._folders = folders
-        self._read: dict[Path, _File] = {}
+    def __init__(self, places: Sequence[Path], indexed: Path | None = None) -> None:
+        self._folders = [Folder(place, keeps_index=place == indexed) for place in places]
+        self._entries_for: tuple[object, list[Entry]] = None, []
+        self._spoken_for: tuple[object, list[str]] = None, []
 
-    def tables(self) -> list[Table]:
-        """Those that can be drawn."""
-        return [entry.table for entry in self._entries() if not entry.faults]
+    def entries(self) -> list[Entry]:
+        """The tables that can be drawn."""
+        links = {folder: Links(folder) for folder in self._folders}
+        return [each for each in self._entries() if not _faults(each, links[each.folder])]
 
     def names(self) -> list[str]:
-        return [table.name for table in self.tables()]
+        return [entry.name for entry in self.entries()]
+
+    def spoken_names(self) -> list[str]:
+        """Whatever may follow "draw". Cheap enough to ask before every question."""
+        files = self._files()
+        new = [
+            (folder, file)
+            for folder, listed in zip(self._folders, files, strict=True)
+            for file, version in listed.items()
+            if not folder.is_indexed(file, version)
+        ]
+        if self._spoken_for[0] != (files, new):
+            crowded = Counter(folder for folder, _ in new)
+            skimmed = [(folder, file) for folder, file in new if crowded[folder] > _READ_AT_ONCE]
+            left_out = set(skimmed)
+            read = [
+                {
+                    file: version
+                    for file, version in listed.items()
+                    if (folder, file) not in left_out
+                }
+                for folder, listed in zip(self._folders, files, strict=True)
+            ]
+            names = [name for each in self._named(read) for name in (each.name, *each.aliases)]
+            names += [name for each, file in skimmed for name in (*each.skim(file), _said(file))]
+            distinct: dict[str, str] = {}
+            for name in filter(None, dict.fromkeys(names)):
+                distinct.setdefault(name.casefold(), name)
+            self._spoken_for = (files, skimmed), list(distinct.values())
+        return list(self._spoken_for[1])
 
     def faults(self) -> list[str]:
         """Why any file or table is left out."""
-        files = (file for folder in self._folders for file in self._files(folder))
-        failures = [file.failure for file in files if file.failure]
-        return failures + [fault for entry in self._entries() for fault in entry.faults]
+        links = {folder: Links(folder) for folder in self._folders}
+        faults = [fault for each in self._entries() for fault in _faults(each, links[each.folder])]
+        return [failure for _, failure in self._failures()] + faults
 
     def find(self, name: str) -> Table:
-        entries = self._entries()
+        """Ambiguous where the player should be asked which; BadInput where nothing can be drawn."""
+        entries, exact, wanted = self._entries(), folded(name), spoken(name)
         found = (
-            [entry for entry in entries if folded(entry.table.name) == folded(name)]
-            or [entry for entry in entries if _spoken(entry.table.name) == _spoken(name)]
-            or [entry for entry in entries if _spoken(name) in map(_spoken, entry.aliases)]
+            [entry for entry in entries if folded(entry.name) == exact]
+            or [entry for entry in entries if spoken(entry.name) == wanted]
+            or [entry for entry in entries if wanted in map(spoken, entry.aliases[:-1])]
+            or [entry for entry in entries if wanted == spoken(entry.aliases[-1])]
         )
         if not found:
-            raise BadInput(self._not_found(name, [entry.table.name for entry in entries]))
+            raise self._not_found(name, [each for each in entries if not each.listing.faults])
         if len(found) > 1:
-            raise BadInput(f"Which table: {_choice([entry.table.name for entry in found])}?")
-        if found[0].faults:
-            raise BadInput("\n".join(found[0].faults))
-        return found[0].table
+            names = [entry.name for entry in found]
+            raise Ambiguous(f"Which table: {choice(names)}?", names)
+        if faults := _faults(found[0], Links(found[0].folder)):
+            raise BadInput("\n".join(faults))
+        return replace(_table(found[0]), name=found[0].name)
 
     def draw(self, table: Table, source: Source) -> Draw:
-        rolled = roll(parse(table.dice), source)
-        return replace(self.look_up(table, rolled.total, source), faces=rolled.faces)
+        return Drawing(table, self._links(table), source).draw(set())
+
+    def draw_several(self, table: Table, count: int, source: Source) -> list[Draw]:
+        """Without repeats."""
+        different = len({row.template for row in table.rows})
+        if count > different:
+            results = counted(different, "different result")
+            raise BadInput(f'"{table.name}" has only {results}. Draw fewer.')
+        links, used = self._links(table), set[str]()
+        return [Drawing(table, links, source).draw(used) for _ in range(count)]
 
     def look_up(self, table: Table, total: int, source: Source) -> Draw:
-        """The row for a total. `source` is for rolls within a result, which no reader makes yet."""
-        row = next((row for row in table.rows if row.covers(total)), None)
-        if row is None:
-            raise BadInput(f'"{table.name}" has no row for {total}. Give a total of {table.dice}.')
-        return Draw(table.name, table.dice, total, row.text, ())
+        """The result for a total. `source` rolls the dice and links within it."""
+        return Drawing(table, self._links(table), source).look_up(total)
 
-    def _not_found(self, name: str, names: list[str]) -> str:
-        wanted = _spoken(name)
-        for file in self._read.values():
-            if file.failure and _spoken(file.path.stem) == wanted:
-                return file.failure
-        by_sound = {_spoken(each): each for each in names}
-        near = difflib.get_close_matches(wanted, by_sound)
-        near += [each for each in by_sound if wanted in each and each not in near]
-        if near:
-            advice = f"Did you mean {_choice([by_sound[each] for each in near])}?"
-        else:
-            advice = f"Try {_choice(names)}." if names else "There are no tables here."
-        return f'No table is called "{printable(name)}". {advice}'
+    def _links(self, table: Table) -> Links:
+        parents = table.path.parents if table.path else ()
+        return Links(next((each for each in self._folders if each.root in parents), None))
 
-    def _entries(self) -> list[_Entry]:
-        entries: list[_Entry] = []
-        for folder in self._folders:
-            taken = {_spoken(entry.table.name) for entry in entries}
-            named = _named_apart(folder, list(self._files(folder)))
-            taken.update(_spoken(entry.aliases[0]) for entry in entries)
-            entries += [entry for entry in named if _spoken(entry.table.name) not in taken]
+    def _not_found(self, name: str, entries: list[Entry]) -> BadInput:
+        wanted = spoken(name)
+        for file, failure in self._failures():
+            if spoken(stem(file)) == wanted:
+                return BadInput(failure)
+        sounds = [(spoken(each), entry.name) for entry in entries for each in entry.aliases[:-1]]
+        close = difflib.get_close_matches(wanted, dict(sounds), cutoff=0.72)
+        near = [own for each in close for sound, own in sounds if sound == each]
+        near += [own for sound, own in sounds if len(wanted) > 2 and wanted in sound]
+        sentence = f'No table is called "{printable(name)}".'
+        if near := list(dict.fromkeys(near)):
+            return Ambiguous(f"{sentence} Did you mean {choice(near)}?", near)
+        names = [entry.name for entry in entries]
+        return BadInput(f"{sentence} " + (f"Try {choice(names)}." if names else "There are none."))
+
+    def _files(self) -> list[dict[str, Version]]:
+        return [folder.listed() for folder in self._folders]
+
+    def _failures(self) -> list[tuple[str, str]]:
+        return [
+            (file, contents.failure)
+            for folder in self._folders
+            for file, contents in folder.contents(folder.listed()).items()
+            if contents.failure
+        ]
+
+    def _entries(self) -> list[Entry]:
+        files = self._files()
+        if self._entries_for[0] != files:
+            self._entries_for = files, self._named(files)
+        return self._entries_for[1]
+
+    def _named(self, files: list[dict[str, Version]]) -> list[Entry]:
+        entries: list[Entry] = []
+        for folder, listed in zip(self._folders, files, strict=True):
+            taken = {folded(name) for each in entries for name in (each.name, each.listing.name)}
+            entries += [e for e in _named_apart(folder, listed) if folded(e.name) not in taken]
         return entries
-
-    def _files(self, folder: Path) -> Iterator[_File]:
-        for path in [folder] if folder.is_file() else sorted(folder.rglob("*")):
-            hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-            if hidden or path.suffix.lower() not in READERS:
-                continue
-            try:
-                status = path.stat()
-            except OSError:  # A dead link, or a file that has just been taken away.
-                continue
-            version = (status.st_mtime_ns, status.st_size)
-            if path not in self._read or self._read[path].version != version:
-                try:
-                    self._read[path] = _File(path, version, read_file(path), "")
-                except BadInput as error:
-                    self._read[path] = _File(path, version, [], str(error))
-            yield self._read[path]
 
 
 def open_library(user_folder: Path) -> Library:
-    return Library([user_folder, BUILTIN])
+    return Library([user_folder, BUILTIN], indexed=user_folder)
 
 
-def _named_apart(folder: Path, files: list[_File]) -> Iterator[_Entry]:
+def _named_apart(folder: Folder, files: dict[str, Version]) -> list[Entry]:
     """Where two files use one name, each table takes its file's name too."""
-    uses = Counter(folded(table.name) for file in files for table in file.tables)
-    for file in files:
-        for table in file.tables:
-            name = table.name
-            if uses[folded(name)] > 1:
-                place = file.path.relative_to(folder).as_posix().removesuffix(".md")
-                name = f"{name} ({printable(place)})"
-            yield _Entry(replace(table, name=name), file.path, [table.name, file.path.stem])
+    found = [
+        (file, listing)
+        for file, contents in folder.contents(files).items()
+        for listing in contents.listings
+    ]
+    uses = Counter(folded(listing.name) for _, listing in found)
+    names = [
+        listing.name
+        if uses[folded(listing.name)] == 1
+        else f"{listing.name} ({printable(file.removesuffix('.md'))})"
+        for file, listing in found
+    ]
+    pairs = zip(numbered_apart(names), found, strict=True)
+    return [Entry(name, folder, file, listing) for name, (file, listing) in pairs]
 
 
-def _spoken(name: str) -> str:
-    """Nobody says the hyphen in 'morning-sky'."""
-    return re.sub(r"[\W_]+", "", folded(name)) or folded(name)
+def _said(file: str) -> str:
+    return printable(re.sub(r"[-_\s]+", " ", stem(file))).strip()
 
 
-def _choice(names: list[str]) -> str:
-    return listed((f'"{name}"' for name in names[:6]), "or")
+def _table(entry: Entry) -> Table:
+    for table in entry.folder.tables(entry.file):
+        if table.name == entry.listing.name and not table.faults:
+            return table
+    raise BadInput(f'The file of "{entry.name}" has just changed. Try again.')
+
+
+def _faults(entry: Entry, links: Links) -> list[str]:
+    if entry.listing.faults or not entry.listing.leads_on:
+        return entry.listing.faults
+    table = _table(entry)
+    return [fault.in_file(table.path) for fault in links.endless(table)]

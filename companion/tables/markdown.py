@@ -2,27 +2,42 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import count
+from dataclasses import dataclass, field, replace
 
 from markdown_it.token import Token
 
 from companion.errors import BadInput
-from companion.tables.build import numbered_table, unnumbered_table
+from companion.tables.build import faulty_table
 from companion.tables.grid import Line, read_grid
 from companion.tables.keys import read_key, split_dice
-from companion.tables.markup import clean_text, content_lines, parser
+from companion.tables.lists import list_table
+from companion.tables.markup import (
+    block_ids,
+    block_parser,
+    content_lines,
+    front_matter,
+    template,
+    title,
+)
 from companion.tables.model import Fault, Row, Table
-from companion.text import folded
+from companion.tables.names import named_apart
+from companion.tables.solo import BareLines, with_sections
 
 _LISTS = ("bullet_list_open", "ordered_list_open")
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
-_KEYED_ITEM = re.compile(r"([0-9]+(?:(?: ?[-–—] ?|, ?)[0-9]+)*\+?)([.:)]| [-–—])? (.+)")
+_LOOSE_ROWS = re.compile(r"^\|.*\n\s*\|", re.M)
+_CAPTION = re.compile(r"\*\*([^*\n]{1,80})\*\*:?")
+# A short number after "^" is a weight.
+_TRAILING_ID = re.compile(r" (\^(?![0-9]{1,5}$)[A-Za-z0-9-]+)$")
+_NOT_SAID = re.compile(rf"^\[[ xX]\] |{_TRAILING_ID.pattern}")
 
 
 def read_markdown(text: str, name: str) -> list[Table]:
-    """Every table in the text, or BadInput if any has a fault. `name` is the file's."""
-    tables = scan_markdown(text, name)
+    """The pipe tables and lists of our own files, whose braces are blanks and whose prose is prose.
+
+    BadInput if any has a fault. `name` is the file's.
+    """
+    tables = named_apart(_Document(text, name).tables(), name)
     faults = [fault.in_file(name) for table in tables for fault in table.faults]
     if faults:
         raise BadInput("\n".join(faults))
@@ -30,39 +45,88 @@ def read_markdown(text: str, name: str) -> list[Table]:
 
 
 def scan_markdown(text: str, name: str) -> list[Table]:
-    """Every table in the text, each with its own faults and a name of its own."""
-    tables, taken = [], set[str]()
-    numbers: dict[str, Iterator[int]] = {}
-    for table in _Document(text).tables(name):
-        unique = table.name
-        while folded(unique) in taken:
-            unique = f"{table.name} {next(numbers.setdefault(table.name, count(2)))}"
-        taken.add(folded(unique))
-        tables.append(replace(table, name=unique))
-    return tables
+    """Every table in a player's file, in any dialect, each with its own faults."""
+    document = _Document(text, name)
+    return with_sections(document.tables(), document.bare_sections(), document.front_matter)
+
+
+@dataclass
+class _Section:
+    """What stands under one heading."""
+
+    name: str
+    dice: str = ""
+    parent: str = ""
+    blocks: list[list[Token]] = field(default_factory=list)
 
 
 class _Document:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, name: str) -> None:
+        text = re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff"))
+        self.front_matter = front_matter(text)
         self.lines = content_lines(text)
-        self.tokens = parser().parse("\n".join(line for _, line in self.lines))
+        self.ids = dict(block_ids(text))
+        self.tokens = block_parser().parse("\n".join(line for _, line in self.lines))
+        self.sections = self._sections(name)
 
-    def tables(self, file_name: str) -> Iterator[Table]:
-        name, dice = file_name, ""
+    def tables(self) -> list[Table]:
+        return [table for section in self.sections for table in self._tables(section)]
+
+    def bare_sections(self) -> list[BareLines]:
+        """The sections that hold nothing but lines of text."""
+        return [
+            BareLines(section.name, section.dice, section.parent, lines)
+            for section in self.sections
+            if not any(map(_is_table, section.blocks))
+            if (lines := [line for block in section.blocks for line in self._text_lines(block)])
+        ]
+
+    def _text_lines(self, block: list[Token]) -> list[tuple[int, str]]:
+        if block[0].type != "paragraph_open" or not block[0].map:
+            return []
+        lines = self.lines[block[0].map[0] : block[0].map[1]]
+        return [(number, line.strip()) for number, line in lines if not line.startswith(">")]
+
+    def _sections(self, file_name: str) -> list[_Section]:
+        sections = [_Section(file_name)]
+        above: dict[str, str] = {}
         for block in self._blocks():
-            kind = block[0].type
-            if kind == "heading_open":
-                title, dice = split_dice(clean_text(block[1]))
-                name = title.rstrip(":") or file_name
-            elif kind == "table_open":
-                yield from self._pipe_table(name, dice, block)
-            elif kind in _LISTS:
-                yield from self._list(name, dice, block)
-            elif kind == "paragraph_open" and re.search(r"^\|.*\n\s*\|", block[1].content, re.M):
-                sentence = (
-                    "These rows need a line like |---|---| under the header, one --- a column."
+            if block[0].type != "heading_open":
+                sections[-1].blocks.append(block)
+                continue
+            name, dice = split_dice(title(block[1].content))
+            above = {tag: each for tag, each in above.items() if tag < block[0].tag}
+            parent = above[max(above)] if above else ""
+            above[block[0].tag] = name.rstrip(":") or parent or file_name
+            sections.append(_Section(above[block[0].tag], dice, parent))
+        return sections
+
+    def _tables(self, section: _Section) -> Iterator[Table]:
+        blocks = [[], *section.blocks, []]
+        crowded = sum(map(_is_table, section.blocks)) > 1
+        for before, block, after in zip(blocks, blocks[1:], blocks[2:], strict=False):
+            if not _is_table(block):
+                continue
+            block_id = self._block_id(block, after)
+            caption, dice = split_dice(_caption(before))
+            # Under one heading, a caption or an id tells tables apart better than a number.
+            label = caption or block_id[1:].replace("-", " ")
+            name = label if crowded and label else section.name
+            read = self._list if block[0].type in _LISTS else self._pipe_table
+            for table in read(name, dice or section.dice, block):
+                ids = (block_id, f"{block_id}|{table.name.lower()}") if block_id else ()
+                aliases = tuple(
+                    each for each in (label, section.name) if each not in ("", table.name)
                 )
-                yield Table(name, dice, (), (Fault(self._number(block[0]), sentence),))
+                group = section.parent if table.name == section.name else section.name
+                yield replace(table, ids=ids, aliases=aliases, group=group)
+
+    def _block_id(self, block: list[Token], after: list[Token]) -> str:
+        if after and after[0].type == "hr" and self._number(after[0]) in self.ids:
+            return self.ids[self._number(after[0])]
+        last = next((token.content for token in reversed(block) if token.type == "inline"), "")
+        match = _TRAILING_ID.search(last)
+        return match[1].lower() if match else ""
 
     def _blocks(self) -> list[list[Token]]:
         """The outermost blocks, seen through quotes. A list that carries on is one block."""
@@ -76,12 +140,15 @@ class _Document:
             if depth == 0:
                 if not (open_list and _carries_on(open_list, token, block is open_list)):
                     blocks.append([])
-                    if token.type in (*_LISTS, "heading_open"):
+                    if token.type in (*_LISTS, "heading_open") or self._is_id(token):
                         open_list = blocks[-1] if token.type in _LISTS else []
                 block = open_list if token.type in _LISTS else blocks[-1]
             block.append(token)
             depth += token.nesting
         return blocks
+
+    def _is_id(self, token: Token) -> bool:
+        return token.type == "hr" and self._number(token) in self.ids
 
     def _number(self, token: Token) -> int:
         return self._source(token)[0]
@@ -90,6 +157,9 @@ class _Document:
         return self.lines[token.map[0] if token.map else 0]
 
     def _pipe_table(self, name: str, dice: str, block: list[Token]) -> list[Table]:
+        if block[0].type != "table_open":
+            sentence = "These rows need a line like |---|---| under the header."
+            return [faulty_table(name, self._number(block[0]), sentence)]
         lines: list[Line] = []
         sources = []
         for token in block:
@@ -98,9 +168,15 @@ class _Document:
                 lines.append(Line(number, []))
                 sources.append(source)
             elif token.type == "inline":
-                lines[-1].cells.append(clean_text(token))
+                is_corner = len(lines) == 2 and not lines[1].cells and not any(lines[0].cells)
+                clean = (
+                    title
+                    if len(lines) == 1 or (is_corner and "[" not in token.content)
+                    else template
+                )
+                lines[-1].cells.append(clean(token.content))
         # Markdown takes a sentence right under a table for one more row.
-        while "|" not in sources[-1]:
+        while len(sources) > 1 and "|" not in sources[-1]:
             del lines[-1], sources[-1]
         if not any(lines[0].cells) and [_is_bold(row) for row in sources[1:3]] == [True, False]:
             del lines[0], sources[0]
@@ -119,17 +195,28 @@ class _Document:
             if token.type == "list_item_open" and depth == 1:
                 items.append((token, []))
             elif token.type == "inline":
-                items[-1][1].append(clean_text(token))
+                items[-1][1].append(template(_NOT_SAID.sub("", token.content)))
             elif token.type == "table_open":
                 sentence = "This table is inside a list. Take away its indent."
-                return [Table(name, dice, (), (Fault(self._number(token), sentence),))]
+                return [faulty_table(name, self._number(token), sentence)]
             depth += token.nesting
         rows = [
             Row(read_key(token.info), _joined(parts), self._number(token))
             for token, parts in items
             if any(parts)
         ]
-        return [_list_table(name, dice, rows)] if rows else []
+        return [list_table(name, dice, rows)] if rows else []
+
+
+def _is_table(block: list[Token]) -> bool:
+    if block[0].type == "paragraph_open":
+        return bool(_LOOSE_ROWS.search(block[1].content))
+    return block[0].type in (*_LISTS, "table_open")
+
+
+def _caption(block: list[Token]) -> str:
+    match = _CAPTION.fullmatch(block[1].content) if block and block[0].tag == "p" else None
+    return title(match[1]).rstrip(":.") if match else ""
 
 
 def _carries_on(earlier: list[Token], token: Token, adjacent: bool) -> bool:
@@ -153,16 +240,3 @@ def _joined(parts: list[str]) -> str:
     parts = list(filter(None, parts))
     ended = (part if part[-1] in ".:;,!?" else f"{part};" for part in parts[:-1])
     return " ".join([*ended, parts[-1]])
-
-
-def _list_table(name: str, dice: str, rows: list[Row]) -> Table:
-    # Markdown lets every item of a numbered list be "1."
-    if len({row.totals for row in rows}) > 1:
-        return numbered_table(name, dice, rows)
-    keyed = [match for row in rows if (match := _KEYED_ITEM.fullmatch(row.text))]
-    # "1-3 Slugs" and "4: Moles" have keys, but "10 coins" and "20 coins" have none.
-    marked = any(match[2] or not match[1].isdigit() for match in keyed)
-    if marked and len(keyed) == len(rows) > 1 and all(read_key(match[1]) for match in keyed):
-        pairs = zip(keyed, rows, strict=True)
-        return numbered_table(name, dice, [Row(read_key(m[1]), m[3], row.line) for m, row in pairs])
-    return unnumbered_table(name, dice, rows)

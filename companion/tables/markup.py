@@ -3,19 +3,21 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from companion.text import printable
+from companion.tables.pieces import inline_dice, link, shown, tidied
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[^\n]*:|---).*?^(?:---|\.\.\.)[ \t]*$", re.S | re.M)
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->|^%%.*?%%|%%[^\n]*?%%", re.S | re.M)
 # Both come with pasted text, and would hide the "#" or "-" that starts a line.
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-_BLOCK_ID = re.compile(r"\^[A-Za-z0-9-]+")
+# On a line of its own, or in a row that a table formatter has made of that line.
+_BLOCK_ID = re.compile(r"[>| \t]*(\^[A-Za-z0-9_-]+)[| \t]*")
 _RULE_ROW = re.compile(r"[ \t|:]*-[-|: \t]*")
 _BRACES = re.compile(r"\{[^{}\n]*\}")
 # Only real tags go: "<name>" in a result is a blank to fill in.
@@ -26,14 +28,31 @@ _TAG = re.compile(
 )
 _WIKI_LINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
 _HIGHLIGHT = re.compile(r"==(\S[^=]*)==")
-_LINK_END = re.compile(r"([^\[\]()#^/|]+)(?:\]\]|\)|\|)")
+_FOOTNOTE = re.compile(r"\[\^[^\[\]]{1,40}\]")
+_REFERENCE = re.compile(r"(?<!\[)\[([^\[\]]+)\]\[[^\[\]]*\]")
+_MARKUP = re.compile(r"[*_`\[<&\\~=\n]")
+_ROLLER = re.compile(r"dice(?:[-+]|-mod)?:(.*)", re.I | re.S)
+_ROLLER_LINK = re.compile(r"([^\[]*)(?:\[\[([^\[\]]*)\]\]|\[[^\[\]]*\]\((.*)\))(.*)")
+_ROLLER_FLAGS = re.compile("(?:no)?(?:dice|form|render|parens)|avg|none|line|paragraph|text.*")
+_ORACLE = re.compile(r"(?:datasworn:|id:)?(oracle_rollable:.*|.*/oracles/.*)")
+_BETWEEN_LINKS = re.compile(r"\W*(?:and\W*)?")
 # Stands where a comment was, so that a line with nothing else on it can be left out whole.
 _GONE = "\0"
 
 
+def front_matter(text: str) -> str:
+    match = _FRONT_MATTER.match(text)
+    return match[0] if match else ""
+
+
+def block_ids(text: str) -> list[tuple[int, str]]:
+    """Obsidian's names for the table or list above, with their lines."""
+    lines = enumerate(text.split("\n"), 1)
+    return [(number, m[1].lower()) for number, line in lines if (m := _BLOCK_ID.fullmatch(line))]
+
+
 def content_lines(text: str) -> list[tuple[int, str]]:
     """Numbered lines, without those that would cut a table or a list in two, or pass for a row."""
-    text = re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff"))
     text = _COLOUR_CODE.sub("", _ODD_SPACE.sub(" ", text))
     text = _COMMENT.sub(_blanked, _FRONT_MATTER.sub(_blanked, text))
     lines = [
@@ -46,7 +65,10 @@ def content_lines(text: str) -> list[tuple[int, str]]:
         if "|" in line:
             following = lines[index + 1][1] if index + 1 < len(lines) else ""
             _join_or_part(kept, line, is_header="|" in following and _is_rule_row(following))
-        kept.append((number, "" if _BLOCK_ID.fullmatch(line.strip()) else line))
+        if _BLOCK_ID.fullmatch(line):
+            kept += [(number, ""), (number, "***"), (number, "")]  # Nothing carries on past it.
+        else:
+            kept.append((number, line))
     return kept
 
 
@@ -90,10 +112,57 @@ def _keep_braces(state: StateInline, silent: bool) -> bool:
     return True
 
 
+@cache
+def block_parser() -> MarkdownIt:
+    """Most cells are plain, so `clean_text` parses only those that are not."""
+    return MarkdownIt("js-default").disable(["inline", "code"])
+
+
 def clean_text(inline: Token) -> str:
-    text = _TAG.sub("", _BREAK_TAG.sub(" ", _words(inline.children or [])))
-    text = _HIGHLIGHT.sub(r"\1", _WIKI_LINK.sub(r"\1", text))
-    return printable(" ".join(text.replace("\u200b", "").replace("\ufeff", "").split()))
+    return template(inline.content)
+
+
+def template(source: str) -> str:
+    """A line of Markdown as clean text, with marks for its dice and links."""
+    if not _MARKUP.search(source):
+        return tidied(source)
+    tokens = parser().parseInline(source)[0].children or []
+    text = _TAG.sub("", _BREAK_TAG.sub(" ", _oracles(tokens) or _words(tokens)))
+    text = _WIKI_LINK.sub(_wiki_label, _FOOTNOTE.sub("", text))
+    return tidied(_HIGHLIGHT.sub(r"\1", _REFERENCE.sub(r"\1", text)))
+
+
+def title(source: str) -> str:
+    """A heading or header as clean text. Its dice are named, not rolled."""
+    return shown(template(source.replace("`", "")))
+
+
+def _wiki_label(match: re.Match[str]) -> str:
+    """'[[Places/Ferry#Toll]]' reads 'Ferry Toll'."""
+    if "|" in match[0]:
+        return match[1]
+    note, _, part = match[1].partition("^")[0].partition("#")
+    return f"{note.rpartition('/')[2].removesuffix('.md')} {part}".strip() or match[1].lstrip("#^")
+
+
+def _oracles(tokens: Sequence[Token]) -> str:
+    """Iron Vault: a result that is nothing but links to oracles is rolled on them."""
+    parts, oracle, label, linked = [], "", "", False
+    for token in tokens:
+        if token.type == "link_open":
+            href = unquote(str(token.attrs["href"]))
+            match = None if "://" in href else _ORACLE.fullmatch(href)
+            oracle, label = match[1] if match else "", ""
+        elif token.type == "link_close" and oracle:
+            parts.append(link(oracle, fallback=label or oracle.rpartition("/")[2]))
+            oracle, linked = "", True
+        elif oracle:
+            label += token.content
+        elif _BETWEEN_LINKS.fullmatch(token.content):
+            parts.append(_word(token))
+        else:
+            return ""
+    return "".join(parts) if linked else ""
 
 
 def _words(tokens: Sequence[Token]) -> str:
@@ -105,8 +174,20 @@ def _word(token: Token) -> str:
         return " "
     if token.type == "image":
         return _words(token.children or [])
-    if token.type == "code_inline" and token.content.startswith("dice:"):
-        # Obsidian's Dice Roller: the player is told what to roll or draw next.
-        link = _LINK_END.search(token.content) if "[" in token.content else None
-        return f"(draw {link[1]})" if link else token.content.removeprefix("dice:").strip()
+    if token.type == "code_inline" and (match := _ROLLER.match(token.content)):
+        return _roller(match[1].strip())
     return token.content
+
+
+def _roller(formula: str) -> str:
+    """Obsidian's Dice Roller: `2d4|noform`, or `1d3[[Note#^id]]|Column`."""
+    match = _ROLLER_LINK.fullmatch(formula)
+    if not match:
+        return inline_dice(formula.partition("|")[0])
+    target = unquote(match[3].strip("<>")) if match[3] else (match[2] or "").partition("|")[0]
+    file, caret, block = target.partition("^")
+    file, _, heading = file.partition("#")
+    options = (option.strip() for option in match[4].split("|"))
+    columns = [option for option in options if option and not _ROLLER_FLAGS.fullmatch(option)]
+    table = "|".join([caret + block, *columns[:1]]) if caret else heading.rpartition("#")[2]
+    return link(table, file, times=match[1].strip().removesuffix("d") or "1")

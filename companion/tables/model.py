@@ -7,7 +7,11 @@ file. Set `aliases`, `ids`, `group` and further warnings with `dataclasses.repla
 gives each table a name of its own, and `links.py` checks the links.
 """
 
+from bisect import bisect_right
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
 from typing import NamedTuple
 
 from companion.tables.pieces import shown
@@ -48,6 +52,27 @@ class Table:
     aliases: tuple[str, ...] = ()  # Other names that a player may say, or a link may use.
     ids: tuple[str, ...] = ()  # For links alone.
     group: str = ""  # Its collection. Tables that share a name in a file become "Group Name".
+    path: Path | None = None  # Set by `files.py`.
+
+    def rows_for(self, total: int) -> list[Row]:
+        spans, reach = self._spans
+        places = set()
+        at = bisect_right(spans, total, key=lambda span: span[0]) - 1
+        while at >= 0 and reach[at] > total:
+            if spans[at][1] > total:
+                places.add(spans[at][2])
+            at -= 1
+        return [self.rows[place] for place in sorted(places)]
+
+    @cached_property
+    def _spans(self) -> tuple[list[tuple[int, int, int]], list[int]]:
+        """Every span in order, with its row's place; and how far the spans up to each one reach."""
+        spans = sorted(
+            (span.start, span.stop, place)
+            for place, row in enumerate(self.rows)
+            for span in row.totals
+        )
+        return spans, list(accumulate((stop for _, stop, _ in spans), max))
 
 
 @dataclass(frozen=True)

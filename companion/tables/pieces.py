@@ -76,5 +76,9 @@ def shown(template: str) -> str:
 
 def _shown(piece: str | Dice | Link) -> str:
     if isinstance(piece, Link):
-        return piece.fallback or piece.table or piece.file or "roll again"
+        return piece.fallback or written(piece).replace("^", "") or "roll again"
     return piece.expression if isinstance(piece, Dice) else piece
+
+
+def written(link: Link) -> str:
+    return " ".join(filter(None, (link.file, link.table)))

@@ -1,0 +1,59 @@
+"""Checking a file, and adding it to the player's tables."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from companion.errors import BadInput
+from companion.files import write_whole
+from companion.tables.files import read_file
+from companion.tables.folder import Folder
+from companion.tables.links import Links
+from companion.tables.model import Table
+
+
+class Report(NamedTuple):
+    drawable: list[Table]
+    faults: list[str]
+    warnings: list[str]
+
+
+def check_file(path: Path) -> Report:
+    """BadInput if the file holds nothing that can be drawn."""
+    return _check(path, Folder(path))
+
+
+def add_file(path: Path, root: Path) -> tuple[Report, list[str]]:
+    """Copies the file and those it links to, never over different ones.
+
+    Returns a report on the copy, and the names of the other files.
+    """
+    files = Links(Folder(path)).files_needed(check_file(path).drawable)
+    if path.resolve().is_relative_to(root.resolve()):
+        return _check(root / path.resolve().relative_to(root.resolve()), Folder(root)), []
+    copies = {root / file.lstrip("."): (path.parent / file).read_bytes() for file in files}
+    for target, data in copies.items():
+        if os.path.lexists(target) and not (target.is_file() and target.read_bytes() == data):
+            raise BadInput(
+                f"{target} is already there, and differs. Rename one, or remove the old."
+            )
+        if not target.resolve().is_relative_to(root.resolve()):
+            raise BadInput(f"{target} leads out of {root}. Remove that link, or rename the folder.")
+    for target, data in reversed(copies.items()):
+        if not target.exists():
+            write_whole(target, data)
+    return _check(next(iter(copies)), Folder(root)), files[1:]
+
+
+def _check(path: Path, folder: Folder) -> Report:
+    links, report = Links(folder), Report([], [], [])
+    for table in read_file(path):
+        fatal = [*table.faults, *links.endless(table)]
+        if not fatal:
+            report.drawable.append(table)
+        report.faults.extend(each.in_file(path) for each in sorted({*fatal, *links.broken(table)}))
+        report.warnings.extend(each.in_file(path) for each in sorted(set(links.warnings(table))))
+    if not report.drawable:
+        nothing = f"{path} holds no table. Write one as a list, or as rows under a header."
+        raise BadInput("\n".join(report.faults) or nothing)
+    return report

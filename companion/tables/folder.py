@@ -1,0 +1,174 @@
+"""One folder tree of table files, with an index that spares reading them all again."""
+
+import json
+import os
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from stat import S_ISREG
+from typing import NamedTuple
+
+from companion.errors import BadInput
+from companion.files import write_whole
+from companion.tables.files import READERS, read_file
+from companion.tables.keys import split_dice
+from companion.tables.model import Table
+from companion.tables.pieces import has_marks
+from companion.text import printable
+
+MAX_FILES = 50_000
+INDEX = ".index"
+
+_SKIMMED_BYTES = 64_000
+_HEADING = re.compile(r"\n#{1,6} +([^\n]{1,80})")
+_JSON_NAME = re.compile(r'"name": ?"([^"\\]{1,80})"')
+
+Version = tuple[int, int, int]
+
+
+class Listing(NamedTuple):
+    """What is known of a table without reading its file."""
+
+    name: str
+    dice: str
+    aliases: list[str]
+    ids: list[str]
+    faults: list[str]
+    leads_on: bool  # Every row has dice or a link, so it may be part of an endless loop.
+
+
+class Contents(NamedTuple):
+    version: Version
+    failure: str
+    listings: list[Listing]
+
+
+class Folder:
+    """Files are known by their path from the root, written with "/"."""
+
+    def __init__(self, place: Path, keeps_index: bool = False) -> None:
+        """Given a file, it lists that alone, though links reach the tree around it."""
+        self._only = place.name if place.is_file() else ""
+        self.root = place.parent if self._only else place
+        self._keeps_index = keeps_index
+        self._index = self._load() if keeps_index else {}
+        self._parsed: dict[str, tuple[Version, list[Table]]] = {}
+
+    def listed(self) -> dict[str, Version]:
+        return {self._only: self._version(self._only)} if self._only else self.tree()
+
+    def tree(self) -> dict[str, Version]:
+        found: dict[str, Version] = {}
+        for name, entry in self._walk():
+            with suppress(OSError):  # A dead link, or a file that has just been taken away.
+                found[name] = _version(entry.stat())
+        return found
+
+    def is_indexed(self, file: str, version: Version) -> bool:
+        return file in self._index and self._index[file].version == version
+
+    def contents(self, files: dict[str, Version]) -> dict[str, Contents]:
+        """Reads whichever of the files are new or changed."""
+        stale = [file for file, version in files.items() if not self.is_indexed(file, version)]
+        for file in stale:
+            try:
+                listings, failure = list(map(_listing, self.tables(file))), ""
+            except BadInput as error:
+                listings, failure = [], str(error)
+            self._index[file] = Contents(files[file], failure, listings)
+        contents = {file: self._index[file] for file in files}
+        if stale and self._keeps_index:
+            self._save()
+        return contents
+
+    def tables(self, file: str) -> list[Table]:
+        path, version = self.root / file, self._version(file)
+        if file not in self._parsed or self._parsed[file][0] != version:
+            if file != self._only and not self._holds(file):
+                raise BadInput(f"{path} leads out of {self.root}. Copy the file in instead.")
+            self._parsed[file] = version, read_file(path)
+        return self._parsed[file][1]
+
+    def skim(self, file: str) -> list[str]:
+        """The names that a file's tables are likely to have, for a fraction of the reading."""
+        path, start = self.root / file, b""
+        with suppress(OSError):
+            if S_ISREG(path.lstat().st_mode):
+                with path.open("rb", buffering=0) as opened:
+                    start = opened.read(_SKIMMED_BYTES)
+        text = "\n" + start.decode("utf-8-sig", errors="ignore")
+        titles = _JSON_NAME.findall(text)[:1] or _HEADING.findall(text)
+        return [printable(split_dice(title.strip())[0]) for title in titles]
+
+    def _holds(self, file: str) -> bool:
+        return Path(os.path.realpath(self.root / file)).is_relative_to(os.path.realpath(self.root))
+
+    def _version(self, file: str) -> Version:
+        try:
+            return _version((self.root / file).stat())
+        except OSError:
+            return 0, 0, 0
+
+    def _walk(self) -> Iterator[tuple[str, os.DirEntry[str]]]:
+        """Nearest first. Hidden folders are passed over, and so are links to folders."""
+        folders, seen = [""], 0
+        for folder in folders:
+            with suppress(OSError), os.scandir(self.root / folder) as entries:
+                for entry in sorted(entries, key=lambda entry: entry.name):
+                    if (seen := seen + 1) > MAX_FILES:
+                        return
+                    if entry.name.startswith((".", "~$")):
+                        continue
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(f"{folder}{entry.name}/")
+                    elif entry.name[entry.name.rfind(".") :].lower() in READERS:
+                        yield folder + entry.name, entry
+
+    def _load(self) -> dict[str, Contents]:
+        path = self.root / INDEX
+        try:
+            seal, _, body = (path.read_bytes() if path.is_file() else b"").partition(b"\n")
+            if seal != self._seal(body):
+                return {}
+            return {
+                file: Contents(tuple(version), failure, [Listing(*each) for each in listings])
+                for file, (version, failure, listings) in json.loads(body).items()
+            }
+        except (OSError, ValueError, TypeError):
+            return {}
+
+    def _save(self) -> None:
+        present = self.tree()
+        body = json.dumps({file: self._index[file] for file in self._index if file in present})
+        # Without an index, only time is lost.
+        with suppress(OSError):
+            (self.root / INDEX).unlink(missing_ok=True)  # Never write through a link.
+            write_whole(self.root / INDEX, self._seal(body.encode()) + b"\n" + body.encode())
+
+    def _seal(self, body: bytes) -> bytes:
+        """Breaks if the index is damaged or moved, or was made by other readers."""
+        return b"%d" % zlib.crc32(body, zlib.crc32(os.fsencode(self.root) + _readers_version()))
+
+
+def stem(file: str) -> str:
+    return file.rpartition("/")[2].rpartition(".")[0]
+
+
+def _version(status: os.stat_result) -> Version:
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _listing(table: Table) -> Listing:
+    faults = [fault.in_file(table.path) for fault in table.faults]
+    leads_on = all(has_marks(row.template) for row in table.rows)
+    return Listing(table.name, table.dice, [*table.aliases], [*table.ids], faults, leads_on)
+
+
+@cache
+def _readers_version() -> bytes:
+    here = Path(__file__).parent
+    sources = sorted([*here.glob("*.py"), *here.with_name("dice").glob("*.py")])
+    return repr([_version(source.stat()) for source in sources]).encode()

@@ -1,0 +1,98 @@
+"""Solo RPG Toolkit's notes: a line is an entry, a heading a table, and {section} a link."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from companion.tables.build import unnumbered_table
+from companion.tables.lists import WEIGHT, list_table
+from companion.tables.markup import template
+from companion.tables.model import Row, Table
+from companion.tables.names import spoken
+from companion.tables.pieces import link
+
+_REFERENCE = re.compile(r"(?<!\{)\{([^{}\x02\n]{1,200})\}(?!\})")
+_PROPERTY = re.compile(r"([^\s:#-][^:]*): +(.*)")
+_WRAPPED_AT = 60
+
+
+class BareLines(NamedTuple):
+    name: str
+    dice: str
+    parent: str
+    lines: list[tuple[int, str]]
+
+
+def with_sections(tables: list[Table], sections: list[BareLines], front_matter: str) -> list[Table]:
+    """A note's pipe tables and lists, with its templates and those sections that are not prose."""
+    templates = _templates(front_matter)
+    texts = [row.template for table in (*templates, *tables) for row in table.rows]
+    texts += [line for section in sections for _, line in section.lines]
+    wanted = {spoken(name) for text in texts for name in _REFERENCE.findall(text)}
+    bare = [
+        _table(section)
+        for section in sections
+        if _singulars(section.name) & wanted or _are_entries(section, alone=not tables)
+    ]
+    if not wanted:
+        return [*tables, *bare]
+    names = {form for table in (*tables, *bare) for form in _singulars(table.name)}
+    return [
+        *(_linked(table, names, every=False) for table in tables),
+        *(_linked(table, names, every=True) for table in (*bare, *templates)),
+    ]
+
+
+def _templates(front_matter: str) -> list[Table]:
+    tables = []
+    for number, line in enumerate(front_matter.split("\n"), 1):
+        match = _PROPERTY.fullmatch(line.strip())
+        # Unquoted, a value that starts with a brace and holds a colon is a YAML mapping.
+        if match and _REFERENCE.search(match[2]) and not re.match(r"\{[^{}]*:", match[2]):
+            is_quoted = match[2][0] == match[2][-1] and match[2][0] in "\"'"
+            text = template(match[2][1:-1] if is_quoted else match[2])
+            tables.append(unnumbered_table(match[1], "", [Row((), text, number)]))
+    return tables
+
+
+def _are_entries(section: BareLines, alone: bool) -> bool:
+    """Beside real tables, lines of text are more likely to be notes on them."""
+    texts = [text for _, text in section.lines]
+    if any(map(WEIGHT.search, texts)):
+        return True
+    joined = [(a, b) for (m, a), (n, b) in pairwise(section.lines) if n == m + 1]
+    wrapped = sum(len(a) > _WRAPPED_AT and a[-1] not in ".!?" and b[0].islower() for a, b in joined)
+    sentences = sum(text.rstrip("*_")[-1:] in (".", ":", "!") for text in texts)
+    if wrapped and sentences:
+        return False
+    if alone:
+        return bool(joined) or not sentences or len(texts) > 3 or bool(section.dice)
+    plain = not sentences and not any(re.search(r"[*:\[`#]", text) for text in texts)
+    return len(joined) > 1 and (plain or bool(section.dice))
+
+
+def _table(section: BareLines) -> Table:
+    rows = [Row((), text, number) for number, line in section.lines if (text := template(line))]
+    return replace(list_table(section.name, section.dice, rows), group=section.parent)
+
+
+def _singulars(name: str) -> set[str]:
+    """{name} draws from "Names"."""
+    return {spoken(name), spoken(name).removesuffix("s")}
+
+
+def _linked(table: Table, names: set[str], every: bool) -> Table:
+    """In a pipe table or a list, braces that name no section are a blank for the player."""
+
+    def marked(match: re.Match[str]) -> str:
+        if spoken(match[1]) in names:
+            return link(match[1])
+        if not every:
+            return match[0]
+        note, _, section = match[1].rpartition("/")
+        # The plugin has word lists of its own, such as {noun}, so a miss is only a warning.
+        return link(section, note) if note else link(section, fallback=f"({section})")
+
+    rows = (replace(row, template=_REFERENCE.sub(marked, row.template)) for row in table.rows)
+    return replace(table, rows=tuple(rows))
