@@ -1,6 +1,7 @@
 """Table files on disk: their size, their encoding, and the reader for each."""
 
 import codecs
+import gc
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -48,11 +49,15 @@ def read_file(path: Path) -> list[Table]:
     if text is None or "\0" in text:
         raise BadInput(f"The encoding of {path} is unclear. Save it as UTF-8 text.")
     stem = printable(path.stem)
+    # Collecting again and again while rows pile up makes long files slower than their length.
+    gc.disable()
     try:
         # pieces.py marks dice and links with \x02, so no file may bring its own.
-        tables = reader(re.sub(r"\r+\n|\r", "\n", text).replace("\x02", "\ufffd"), stem)
+        tables = reader(re.sub(r"\r\r?\n|\r", "\n", text).replace("\x02", "\ufffd"), stem)
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from error
+    finally:
+        gc.enable()
     return [replace(table, path=path) for table in named_apart(tables, stem)]
 
 

@@ -56,7 +56,7 @@ def split_dice(title: str) -> tuple[str, str]:
     """'Rumours (d4)' is ('Rumours', '1d4'). The dice are empty when the title names none."""
     if title[:5].lower() == "dice:":
         with suppress(BadInput):
-            return "", _canonical(title[5:].partition("|")[0].strip())
+            return "", _canonical(title[5:].partition("|")[0].strip().replace("d66%", "d66"))
     if not _MAY_NAME_DICE.search(title):
         return title, ""
     for place in _PLACES_FOR_DICE:

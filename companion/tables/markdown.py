@@ -62,7 +62,7 @@ class _Section:
 
 class _Document:
     def __init__(self, text: str, name: str) -> None:
-        text = re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff"))
+        text = re.sub(r"\r\r?\n|\r", "\n", text.lstrip("\ufeff"))
         self.front_matter = front_matter(text)
         self.lines = content_lines(text)
         self.ids = dict(block_ids(text))

@@ -96,7 +96,7 @@ def _is_rule_row(line: str) -> bool:
 
 @cache
 def parser() -> MarkdownIt:
-    markdown = MarkdownIt("js-default")
+    markdown = MarkdownIt("js-default", {"maxNesting": 8})  # Deeper, a run of "[" is slow.
     markdown.inline.ruler.before("text", "braces", _keep_braces)
     return markdown
 
