@@ -10,9 +10,9 @@ MAX_NUMBER = 1_000_000_000
 EXAMPLE = "Write dice like 2d6+1."
 
 # One character for one, so that places stay true. Unicode's own folding would read d6² as d62.
-_SPELLINGS = {
+_SPELLINGS: dict[int, str] = {
     **{0xFEE0 + code: chr(code).lower() for code in range(0x21, 0x7F)},  # full-width forms
-    **str.maketrans(string.ascii_uppercase, string.ascii_lowercase),
+    **{ord(letter): letter.lower() for letter in string.ascii_uppercase},
     **dict.fromkeys(map(ord, "−–—‐‑‒"), "-"),
     **dict.fromkeys(map(ord, "×✕·⋅∗"), "*"),
     **dict.fromkeys(map(ord, "÷∕⁄"), "/"),

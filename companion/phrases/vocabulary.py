@@ -16,7 +16,7 @@ from companion.phrases.templates import Slot, after_word, match, wordings
 from companion.phrases.words import Names, located_words, words, words_and_signs
 from companion.text import folded
 
-_DIE = re.compile(r"d\s*[\d%f(]", re.IGNORECASE)
+_ENDS_EXPLODING = re.compile(r"[dwt]\d+!+$", re.IGNORECASE)
 
 _NEVER_IN_A_NAME = {
     *("i", "you", "he", "she", "it", "we", "they", "me", "him", "her", "us", "them", "your"),
@@ -103,19 +103,18 @@ def _name(text: str) -> str | None:
 
 def _dice(text: str) -> str | None:
     text = text.rstrip(".,?… ")
-    for notation in (text, text.rstrip("!")):
-        if _is_dice(notation):
-            return notation
-    # Any other symbol is notation that we cannot read, and dropping it would change the roll.
-    if re.search(r"[^\w\s,.!'’+−–-]", text):
-        return None
-    said = dice_from_speech(text)
-    return said if said and _is_dice(said) else None
+    if "with" in words(text):  # In "d20 for stealth with advantage", not all is the reason.
+        text = dice_from_speech(text) or text
+    if _is_dice(text):
+        return text
+    if not _ENDS_EXPLODING.search(text):
+        text = text.rstrip("!")
+    notation = text if _is_dice(text) else dice_from_speech(text)
+    return notation if notation and _is_dice(notation) else None
 
 
 def _is_dice(notation: str) -> bool:
     try:
-        dice.parse(notation)
+        return bool(dice.parse(notation).throws)
     except BadInput:
         return False
-    return _DIE.search(notation) is not None
