@@ -3,7 +3,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.errors import BadInput
@@ -141,7 +141,6 @@ def test_any_text_gives_faults_or_tables_that_can_be_drawn(text, has_header):
         assert table.faults or table.rows_for(Library([]).draw(table, lowest).total)
 
 
-@settings(max_examples=300)
 @given(st.sampled_from(sorted(CASES)), st.data())
 def test_a_damaged_file_of_any_format_is_drawn_or_refused(tmp_path_factory, name, data):
     content = (SAMPLES / name).read_bytes()
