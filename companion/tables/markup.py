@@ -114,12 +114,8 @@ def _keep_braces(state: StateInline, silent: bool) -> bool:
 
 @cache
 def block_parser() -> MarkdownIt:
-    """Most cells are plain, so `clean_text` parses only those that are not."""
+    """Most cells are plain, so `template` parses only those that are not."""
     return MarkdownIt("js-default").disable(["inline", "code"])
-
-
-def clean_text(inline: Token) -> str:
-    return template(inline.content)
 
 
 def template(source: str) -> str:
