@@ -74,7 +74,7 @@ def test_undone_words_leave_the_journal_but_stay_in_the_database(war, home):
         ("/undp", "Did you mean undo?"),
         ("/xyzzy", "/help"),
         ("roll 2d", "2d"),
-        ("draw wether", "Weather"),
+        ("draw xyzzy", "No table"),
         ("undo", "nothing to undo"),
         ("odds", "living soldier"),
     ],

@@ -11,6 +11,13 @@ PLAY = (
         "TABLE",
         "draw weather",
     ),
+    Phrase(
+        "odds of",
+        ("odds [of] {dice}", "what are the odds of {dice}"),
+        "Say what a roll is likely to give.",
+        "DICE",
+        "what are the odds of two d six",
+    ),
     Phrase("tables", ("(list|show) [the] tables",), "Name the tables.", example="list the tables"),
     Phrase(
         "note",

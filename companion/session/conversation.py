@@ -8,7 +8,7 @@ from companion.errors import BadInput
 from companion.games.protocol import Prompt
 from companion.phrases import Answer, Answers, Command, Vocabulary
 from companion.ports import Dictated, Heard, Listening, Tone, Typed
-from companion.replies import Part, Reply
+from companion.replies import Part, Reply, Unspoken
 from companion.session.controls import Controls
 from companion.session.help import help_for, help_on
 from companion.session.step import MaybeProse
@@ -73,7 +73,10 @@ class Conversation(ABC):
                 self._typed(line.text) if isinstance(line, Typed) else self._heard(line, is_late)
             )
         except BadInput as error:
-            reply = replace(self._reply([str(error)]), ok=False, tone=Tone.UNCLEAR)
+            sentence, *pointer = str(error).split("\n")
+            reply = replace(
+                self._reply([sentence, *map(Unspoken, pointer)]), ok=False, tone=Tone.UNCLEAR
+            )
         if reply.ok and (reply.parts or reply.asks):
             self._last_told = reply.parts
         if self._spelling or self._controls.asleep:

@@ -73,7 +73,7 @@ class Session(Conversation):
         game, position = step.setting.game, step.position
         lists = {
             **FIXED_LISTS,
-            "table": step.setting.library.names(),
+            "table": step.setting.library.spoken_names(),
             "player": step.players,
             "person": (*game.names(position.state), *position.people),
             "counter": [counter.name for counter in position.counters],

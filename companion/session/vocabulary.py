@@ -40,7 +40,9 @@ def idle_vocabulary(home: Home) -> Vocabulary:
     """Every command. With no story open, those of dictation need the wake word like the rest."""
     dictation = (replace(phrase, unprompted=False) for phrase in (START_STORY, *DICTATION))
     phrases = (*COMMANDS, *game_phrases(GAMES), *dictation)
-    return Vocabulary(phrases, lists={**FIXED_LISTS, "table": open_library(home.tables).names()})
+    return Vocabulary(
+        phrases, lists={**FIXED_LISTS, "table": open_library(home.tables).spoken_names()}
+    )
 
 
 def answers_to(prompt: Prompt) -> Answers:

@@ -123,3 +123,23 @@ def test_commands_that_take_any_text_need_no_slash_when_typed_in_lower_case(play
         ("note", "buy rope"),
         ("story", "forget the rest, she said"),
     ]
+
+
+def test_a_table_dropped_in_during_play_is_there_and_close_names_are_asked_about(play, home):
+    playing = play("free")
+    (home / "tables").mkdir()
+    (home / "tables" / "north.md").write_text("# Loot\n\n- Furs\n")
+    (home / "tables" / "south.md").write_text("# Loot\n\n- Spice\n")
+    assert len(playing.send("draw loot")["prompt"]["choices"]) == 3
+    assert "Spice" in playing.send("two")["said"][0]
+    assert playing.send("/draw wether")["prompt"]["text"] == "Did you mean Weather?"
+    assert playing.send("yes")["said"][0].startswith("Weather")
+
+
+def test_the_full_notation_works_with_physical_dice(play):
+    playing = play("free", "--dice", "physical")
+    assert playing.send("roll a d twenty with advantage")["prompt"]["dice"] == "2d20"
+    assert playing.send("7 16")["said"][0].endswith("16.")
+    assert playing.send("roll 2d6!", "6 2")["prompt"]["dice"] == "1d6"
+    assert playing.send("3")["said"][0].endswith("11.")
+    assert "7" in playing.send("odds 2d6")["said"][0]

@@ -9,6 +9,7 @@ from companion.session.tools import basics, chance, corrections, counters, peopl
 TOOLS: dict[str, Callable[[CommandStep, Command], None]] = {
     "roll": chance.roll,
     "draw": chance.draw,
+    "odds of": chance.odds,
     "tables": chance.tables,
     "ask": chance.ask,
     "idea": chance.idea,

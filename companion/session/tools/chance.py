@@ -5,11 +5,14 @@ import zlib
 from collections.abc import Sequence
 
 from companion import dice
+from companion.dice.odds import summary
 from companion.errors import BadInput
 from companion.games.entry import Entry
+from companion.games.protocol import Prompt
 from companion.phrases import Command
 from companion.replies import Unspoken
 from companion.session.step import CommandStep
+from companion.tables import Ambiguous, Table
 from companion.text import counted, folded, listed
 
 # The chance of a yes, in a hundred.
@@ -40,10 +43,31 @@ def draw(step: CommandStep, command: Command) -> None:
     if not command.argument:
         raise BadInput("Name a table, such as: draw weather.")
     library = step.setting.library
-    drawn = library.draw(library.find(command.argument), step.throw)
+    if (table := _find(step, command.argument)) is None:
+        return
+    drawn = library.draw(table, step.throw)
     text = f"{drawn.table}, {drawn.total}: {drawn.text}"
     step.announce(Entry("draw", text, player=step.player, faces=drawn.faces))
     step.label = f"the draw from {drawn.table}"
+
+
+def _find(step: CommandStep, name: str) -> Table | None:
+    """Where names collide or are only close, the players say which, or none."""
+    try:
+        return step.setting.library.find(name)
+    except Ambiguous as doubt:
+        names = doubt.names[:_NAMES_WORTH_SAYING]
+    choices: dict[str, tuple[str, ...]] = {each: (str(n),) for n, each in enumerate(names, 1)}
+    question = f"Which table? {' '.join(f'{n}: {each}.' for each, (n,) in choices.items())}"
+    if len(names) == 1:
+        choices, question = {names[0]: ("yes", "yes please")}, f"Did you mean {names[0]}?"
+    choices = {**choices, "none": ("no", "neither", "none of those")}
+    answer = step.ask(Prompt("table", "choose", question, choices=choices, default="none"))
+    return step.setting.library.find(answer) if answer in names else None
+
+
+def odds(step: CommandStep, command: Command) -> None:
+    step.say(summary(dice.parse(command.argument)))
 
 
 def tables(step: CommandStep, _: Command) -> None:
@@ -89,7 +113,8 @@ def idea(step: CommandStep, _: Command) -> None:
 
 def prompt(step: CommandStep, command: Command) -> None:
     library = step.setting.library
-    deck = library.find(command.argument or step.position.deck or _FIRST_DECK)
+    if (deck := _find(step, command.argument or step.position.deck or _FIRST_DECK)) is None:
+        return
     cards = [row.text for row in deck.rows]
     if not _undealt(step, deck.name, cards):
         _gather(step, deck.name)
