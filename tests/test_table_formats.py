@@ -78,6 +78,7 @@ def test_excels_unicode_text(read, suffix):
         ("1 Ash 2 Birch 3 Cedar\n4 Elm 5 Fir 6 Oak", f"1d6{ABC[3:]} 4=Elm 5=Fir 6=Oak"),
         ("1 Ash 3 Cedar 5 Fir\n2 Birch 4 Elm 6 Oak", f"1d6{ABC[3:]} 4=Elm 5=Fir 6=Oak"),
         ("d3 Tree d3 Tree\n1 Ash 3 Cedar\n2 Birch", ABC),
+        ("```text\n1 Ash\n2 Birch\n3 Cedar\n```\n", ABC),
         ("Trees:\nAsh\nBirch\nCedar", ABC),
         ("• Ash\n• Birch\n\n• Cedar", ABC),
         ("2 oars\nA hat\n3 ducks", "1d3 1=2 oars 2=A hat 3=3 ducks"),

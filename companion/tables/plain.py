@@ -8,6 +8,8 @@ from companion.tables.pieces import inline_dice, link
 
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]|\x1b\\[[0-9;]*m|\x1a\\Z")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000\f\v]")
+# Text copied from a chat or a wiki often comes inside a code fence.
+_FENCE = re.compile(r"\A```\w*+$|^```\s*+\Z", re.M)
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _ATTRIBUTES = r"(?:\s[^<>]*+)?/?>"
 _BREAK_TAG = re.compile(
@@ -31,7 +33,7 @@ def even_text(text: str) -> str:
     """With one kind of line end, one kind of space, and no ligatures."""
     text = re.sub(r"\r\r\n|\r\n?|[\x85\u2028\u2029]", "\n", _INVISIBLE.sub("", text))
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
-    return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", text))
+    return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _FENCE.sub("", text)))
 
 
 def without_markup(text: str) -> str:
