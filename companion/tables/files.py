@@ -8,15 +8,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from companion.errors import BadInput
+from companion.tables.exports import read_json
 from companion.tables.markdown import scan_markdown
 from companion.tables.model import Table
 from companion.tables.names import named_apart
+from companion.tables.pasted import read_text
+from companion.tables.pbtw import read_psv
+from companion.tables.sheet import read_sheet
 from companion.text import listed, printable
 
 MAX_BYTES = 20_000_000
 READERS: dict[str, Callable[[str, str], list[Table]]] = {
     ".md": scan_markdown,
     ".markdown": scan_markdown,
+    ".csv": read_sheet,
+    ".tsv": read_sheet,
+    ".txt": read_text,
+    ".psv": read_psv,
+    ".json": read_json,
 }
 
 # UTF-32 comes first, because its mark begins with UTF-16's.
