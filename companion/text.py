@@ -55,3 +55,15 @@ def file_name(name: str, taken: Iterable[str] = ()) -> str:
     used = {folded(each) for each in (*taken, *_RESERVED_ON_WINDOWS)}
     numbered = (stem if number == 1 else f"{stem}-{number}" for number in itertools.count(1))
     return next(each for each in numbered if folded(each) not in used)
+
+
+def decoded(content: bytes) -> str:
+    """What an editor or a pipe gave: UTF-16, or UTF-8 with any stray byte as Windows-1252."""
+    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return content.decode("utf-16", errors="replace")
+    text = content.decode("utf-8-sig", errors="surrogateescape")
+    return re.sub(
+        "[\udc80-\udcff]",
+        lambda stray: bytes([ord(stray[0]) - 0xDC00]).decode("cp1252", errors="replace"),
+        text,
+    )

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from companion.cli import app
+from companion.cli.app import app
 from companion.phrases import table
 from companion.session.help import usage
 
@@ -30,7 +30,8 @@ def command_rows(group, prefix=""):
     for name, command in group.commands.items():
         if hasattr(command, "commands"):
             yield from command_rows(command, f"{name} ")
-            continue
+            if not command.invoke_without_command:
+                continue
         options = [each for each in command.params if each.param_type_name == "option"]
         arguments = [
             each.name.upper() if each.required else f"[{each.name.upper()}]"

@@ -2,13 +2,9 @@
 
 import io
 import sys
-from typing import TYPE_CHECKING
 
-from companion.errors import CompanionError
+from companion.errors import CompanionError, in_words
 from companion.text import printable
-
-if TYPE_CHECKING:
-    import typer
 
 
 def main() -> None:
@@ -24,8 +20,7 @@ def main() -> None:
         print(f"The library {error.name} is missing. {remedy}", file=sys.stderr)
         sys.exit(1)
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        print(printable(f"{place}{error.strerror or error}."), file=sys.stderr)
+        print(printable(in_words(error)), file=sys.stderr)
         sys.exit(1)
 
 
@@ -38,17 +33,6 @@ def _run(arguments: list[str]) -> None:
 
         print_roll(words)
     else:
-        _load_app()(prog_name="companion")
+        from companion.cli.app import app
 
-
-def _load_app() -> "typer.Typer":
-    from companion.cli.app import app
-
-    globals()["app"] = app  # The import left the module under this name.
-    return app
-
-
-def __getattr__(name: str) -> "typer.Typer":
-    if name != "app":
-        raise AttributeError(name)
-    return _load_app()
+        app(prog_name="companion")

@@ -1,8 +1,10 @@
-"""Every command of the shell. Import it as `from companion.cli import app`."""
+"""Every command of the shell."""
 
 import typer
 
-from companion.cli import doctor, hear, odds, play, record, roll, say, setup, tables
+from companion.cli import campaigns, doctor, hear, odds, play, record, roll, say, setup, tables
+
+_DASHES_ARE_TEXT = {"ignore_unknown_options": True}  # so that "1d20 -1" is a roll
 
 app = typer.Typer(
     help="An offline voice and chat companion for tabletop and solo journaling games.",
@@ -13,9 +15,16 @@ app = typer.Typer(
 
 app.command()(play.play)
 app.command()(record.export)
-# Unknown options are let through so that "1d20 -1" is a roll.
-app.command(context_settings={"ignore_unknown_options": True})(roll.roll)
-app.command(context_settings={"ignore_unknown_options": True})(odds.odds)
+app.command()(record.journal)
+app.command()(record.read)
+app.command()(record.edit)
+app.command(context_settings=_DASHES_ARE_TEXT)(record.search)
+app.command(context_settings=_DASHES_ARE_TEXT)(record.note)
+app.add_typer(campaigns.app, name="campaigns")
+app.command()(campaigns.backup)
+app.command()(campaigns.restore)
+app.command(context_settings=_DASHES_ARE_TEXT)(roll.roll)
+app.command(context_settings=_DASHES_ARE_TEXT)(odds.odds)
 app.command()(setup.setup)
 app.command()(tables.draw)
 app.add_typer(tables.app, name="tables")

@@ -1,13 +1,15 @@
-import sys
+"""`companion say`."""
+
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from companion.cli.opening import warn
 from companion.errors import BadInput
 from companion.home import find_home
-from companion.text import printable
 
 
 def say(
@@ -18,29 +20,39 @@ def say(
     ] = None,
 ) -> None:
     """Speak some text in the companion's voice."""
+    from companion.voice.speech.wording import pieces
+
+    if not pieces(text):
+        raise BadInput('There are no words to say. Try: companion say "Hold the line."')
+    speak([text], to)
+
+
+def speak(lines: Sequence[str], to: Path | None) -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
     from companion.ports import Input, Notice
     from companion.settings import load_settings
     from companion.voice.speaker import open_speaker
     from companion.voice.speech.wav import render_wav
-    from companion.voice.speech.wording import pieces
 
     notices = []
 
     def tell(notice: Input) -> None:
         if isinstance(notice, Notice):
             notices.append(notice)
-            print(printable(notice.text), file=sys.stderr)
+            warn(notice.text)
 
-    if not pieces(text):
-        raise BadInput('There are no words to say. Try: companion say "Hold the line."')
     home = find_home()
     settings = load_settings(home.settings)
     if to:
-        render_wav(home.models, [text], to, settings, tell)
+        with Progress(console=Console(stderr=True), disable=len(lines) < 2) as bar:
+            task = bar.add_task("Reading", total=len(lines))
+            render_wav(home.models, lines, to, settings, tell, lambda *_: bar.advance(task))
         return
     with closing(open_speaker(home.models, tell, settings)) as speaker:
         notices.clear()  # falling back to another voice or device is no failure
-        speaker.say([text])
+        speaker.say(lines)
         speaker.wait()
     if notices:
         raise typer.Exit(1)

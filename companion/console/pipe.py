@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from companion.ports import Ended, Input, Listening, Typed
 from companion.replies import Inbox, Reply
+from companion.text import decoded
 
 
 class PipeKeyboard:
@@ -28,13 +29,6 @@ class PipeKeyboard:
             # Its own reader: Python cannot exit while another thread holds the lock on sys.stdin.
             with open(sys.stdin.fileno(), "rb", closefd=False) as lines:
                 for line in lines:
-                    self._inbox.put(Typed(_decoded(line).rstrip("\r\n")))
+                    self._inbox.put(Typed(decoded(line).rstrip("\r\n")))
         if self._ends_play:
             self._inbox.put(Ended())
-
-
-def _decoded(line: bytes) -> str:
-    try:
-        return line.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return line.decode("cp1252", errors="replace")

@@ -24,3 +24,9 @@ def inline(text: str) -> str:
 
 def quoted(markdown: str) -> str:
     return "\n".join(f"> {line}" if line else ">" for line in markdown.split("\n"))
+
+
+def unescaped(markdown: str) -> str:
+    """The text that `escaped` was given, but for spaces around lines and runs of blank ones."""
+    lines = "\n".join(line.strip() for line in markdown.strip().split("\n"))
+    return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", re.sub(r"\n{3,}", "\n\n", lines))

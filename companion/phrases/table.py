@@ -76,9 +76,17 @@ PLAY = (
         "use physical dice",
     ),
     Phrase(
+        "search",
+        ("search for {name}", "search [the] (journal|journals) for {text}"),
+        "Find entries, in every campaign.",
+        "TEXT",
+        "search the journal for lantern",
+    ),
+    Phrase(
         "export",
-        ("(export|write) the (chronicle|story)",),
+        ("export [{format}]", "(export|write) the (chronicle|story)"),
         "Write the chronicle.",
+        "[md|html|json]",
         example="export the chronicle",
     ),
     Phrase(

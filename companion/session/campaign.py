@@ -1,20 +1,21 @@
 """A campaign being played: it turns answers and commands into stored steps."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from companion.errors import BadInput
+from companion.errors import BadInput, in_words
 from companion.games.entry import TOLD
 from companion.games.protocol import Move, Prompt, Recall
 from companion.games.seats import clean_name
 from companion.journal.exports import export, refresh_exports
-from companion.journal.journals import update_journals
+from companion.journal.journals import try_to_update_journals
 from companion.phrases import Command
 from companion.replies import Part, Unspoken, Wipe
 from companion.session.position import Aside, decode
 from companion.session.step import ROLL_FOR_ME, Ask, CommandStep, Setting, Step
 from companion.session.tools import TOOLS
 from companion.store import Log, Moved
+from companion.store.connection import StoreTrouble, explained
 from companion.store.entries import joined
 
 
@@ -23,6 +24,7 @@ class OpenCampaign:
 
     def __init__(self, setting: Setting, log: Log, keep_audio: bool) -> None:
         self._keep_audio = keep_audio
+        self._notices: dict[str, None] = {}  # in order, without repeats
         self.setting = setting
         self.log = log
         self.position = decode(log.position(), setting.game)
@@ -86,7 +88,7 @@ class OpenCampaign:
     def tidy(self) -> None:
         """Leave a half-told story as one entry, and the journals current."""
         self.log.gather()
-        self._update_journals()
+        self.update_journals()
 
     def told(self, parts: Sequence[Part | Recall]) -> list[Part]:
         told: list[Part] = []
@@ -129,24 +131,40 @@ class OpenCampaign:
             step.label += ", and the death that followed"
         self.log.commit(step.to_store())
         self.position = step.position
-        self._update_journals()
+        self.update_journals()
         if Wipe() in step.parts:
-            refresh_exports(self.log)
+            self._write_exports(refresh_exports)
         if step.game_prompt.kind == "finished" and not was_finished:
-            step.say("The chronicle is written.", Unspoken(str(export(self.log))))
+            self._write_exports(
+                lambda log: step.say("The chronicle is written.", Unspoken(str(export(log))))
+            )
         return self.told(step.parts)
 
     def _move(self, moved: Moved | None, verb: str, done: str) -> list[Part]:
         if moved is None:
             raise BadInput(f"There is nothing to {verb}.")
         self.position = decode(self.log.position(), self.setting.game)
-        self._update_journals()
+        self.update_journals()
         if moved.hides:
-            refresh_exports(self.log)
+            self._write_exports(refresh_exports)
         return [*[Wipe()] * moved.hides, f"{done}: {moved.label}."]
 
-    def _update_journals(self) -> None:
-        update_journals(self.log, self.new_step().players)
+    def update_journals(self) -> None:
+        notices = try_to_update_journals(self.log, self.new_step().players)
+        self._notices |= dict.fromkeys(notices)
+
+    def take_notices(self) -> list[str]:
+        notices, self._notices = list(self._notices), {}
+        return notices
+
+    def _write_exports(self, write: Callable[[Log], object]) -> None:
+        """The step is already stored, so a failure here must not look like a refusal."""
+        try:
+            with explained(self.log.database):
+                write(self.log)
+        except (StoreTrouble, OSError) as error:
+            reason = in_words(error) if isinstance(error, OSError) else error
+            self._notices[f"The chronicle is not up to date. {reason}"] = None
 
 
 def _make_move(step: Step, move: Move[object], command: Command) -> None:

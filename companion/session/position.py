@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from companion.errors import CompanionError
 from companion.games.protocol import Game, Prompt
 
 
@@ -55,5 +56,11 @@ def encode(position: Position) -> str:
 
 
 def decode(stored: str, game: Game[Any]) -> Position:
-    position = msgspec.json.decode(stored, type=Position)
-    return replace(position, state=msgspec.convert(position.state, game.state_type))
+    try:
+        position = msgspec.json.decode(stored, type=Position)
+        return replace(position, state=msgspec.convert(position.state, game.state_type))
+    except msgspec.DecodeError as error:
+        raise CompanionError(
+            f"The campaign's last step is damaged ({error}). Its journals and export still work. "
+            "Bring back a backup with: companion restore FILE"
+        ) from error

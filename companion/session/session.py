@@ -5,15 +5,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
-from companion.errors import BadInput
+from companion.errors import BadInput, in_words
 from companion.games.protocol import Prompt
 from companion.phrases import COMMANDS, DICTATION, START_STORY, Command, Phrase, Vocabulary
-from companion.ports import Dictated, Listening, Tone
+from companion.ports import Dictated, Heard, Listening, Tone, Typed
 from companion.replies import Part, Reply, Unspoken
 from companion.session.campaign import OpenCampaign
 from companion.session.controls import Controls
 from companion.session.conversation import Conversation
 from companion.session.vocabulary import FIXED_LISTS, answers_to, game_phrases
+from companion.store.connection import StoreTrouble, explained
 
 _HINTED_STORIES = 2
 _WHILE_PAUSED = ("resume", "pause", "x card", "veil", "stop", "help", "repeat", "status", "quit")
@@ -88,7 +89,20 @@ class Session(Conversation):
         if self.campaign.has_open_story():
             parts = [*parts, 'Your story so far is kept. Add to it, or say "end story".']
         self._last_told = parts
-        return replace(self._reply(parts), asks=True)
+        return replace(self._reply([*parts, *self.campaign.take_notices()]), asks=True)
+
+    def handle(self, line: Typed | Heard) -> Reply:
+        secret = self.prompt.kind == "secret"
+        self.campaign.update_journals()  # Edits count from the moment that they are saved.
+        try:
+            with explained(self.campaign.log.database):
+                reply = super().handle(line)
+        except (StoreTrouble, OSError) as error:
+            parts: list[Part] = [in_words(error) if isinstance(error, OSError) else str(error)]
+            if not secret and (words := line.text if isinstance(line, Typed) else line.words):
+                parts += ["This was not stored, so give it again:", words]
+            reply = replace(self._reply(parts), ok=False, tone=Tone.UNCLEAR)
+        return replace(reply, parts=[*reply.parts, *self.campaign.take_notices()])
 
     def close(self) -> None:
         self.campaign.tidy()

@@ -22,10 +22,11 @@ from companion.session.tools.chance import LIKELIHOODS, OTHER_LIKELIHOODS
 from companion.tables import open_library
 
 FREE_TEXT = ("story", "name", "secret")
-_TAKE_ANY_TEXT = ("note ", "forget ")
+_TAKE_ANY_TEXT = ("note ", "forget ", "search ")
 FIXED_LISTS: Mapping[str, Sequence[str]] = {
     "dice_mode": ("auto", "physical"),
     "pace": ("brief", "full"),
+    "format": ("md", "html", "json"),
     "jokers": ("with jokers", "without jokers"),
     "likelihood": (*LIKELIHOODS, *OTHER_LIKELIHOODS),
 }

@@ -9,22 +9,22 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from companion.errors import BadInput
-from companion.store.connection import connect, writing
+from companion.store.connection import connect, explained, writing
 from companion.store.log import Log, NewStep
 from companion.store.records import Campaign, now
 from companion.text import file_name, folded
 
 
 @contextmanager
-def open_store(path: Path) -> Iterator["Store"]:
-    with closing(connect(path)) as db:
-        yield Store(db, path.parent)
+def open_store(path: Path, reading: bool = False) -> Iterator["Store"]:
+    with explained(path), closing(connect(path, reading)) as db:
+        yield Store(db, path)
 
 
 class Store:
-    def __init__(self, db: Database, journals: Path) -> None:
+    def __init__(self, db: Database, path: Path) -> None:
         self.db = db
-        self.journals = journals
+        self.journals = path.parent
 
     def campaigns(self) -> list[Campaign]:
         """The most recently played first."""
@@ -58,4 +58,6 @@ class Store:
 
     def free_folder(self, name: str) -> str:
         on_disk = [path.name for path in self.journals.iterdir()]
-        return file_name(name, taken=[*on_disk, *(each.folder for each in self.campaigns())])
+        return file_name(
+            name, taken=["backups", *on_disk, *(each.folder for each in self.campaigns())]
+        )

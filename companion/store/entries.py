@@ -2,14 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from sqlite_utils import Database
 
+from companion.errors import BadInput
+from companion.files import write_whole
 from companion.games.entry import PASSAGES, TOLD, Entry, Kind
 from companion.store.recordings import Recordings
 from companion.store.records import Revision, Stored, entry_from, now, row_from
-from companion.text import folded
+from companion.text import file_name, folded
+
+LONGEST_ENTRY = 100_000
+
+
+class TooLong(BadInput):
+    """The text was refused, but is kept in a file."""
 
 
 def joined(phrases: Sequence[str]) -> str:
@@ -18,14 +27,22 @@ def joined(phrases: Sequence[str]) -> str:
 
 
 class Entries:
-    def __init__(self, db: Database, campaign: int, recordings: Recordings) -> None:
-        self.recordings = recordings
+    def __init__(self, db: Database, campaign: int, folder: Path) -> None:
+        self.recordings = Recordings(folder / "audio")
+        self._folder = folder
         self._db = db
         self._table = db.table("entries")
         self._campaign = campaign
 
     def since(self, first: int = 0) -> Iterator[Stored]:
         return self._visible("id >= ?", [first])
+
+    def get(self, number: int) -> Stored | None:
+        return next(self._visible("id = ?", [number]), None)
+
+    def earlier_speakers(self, number: int) -> list[str | None]:
+        rows = self._db.table("revisions").rows_where("entry = ? AND field = 'speaker'", [number])
+        return [row[side] for row in rows for side in ("before", "after")]
 
     def last(self, kinds: Sequence[Kind], limit: int | None = 1) -> list[Stored]:
         """Newest first."""
@@ -76,6 +93,7 @@ class Entries:
     # The rest write, and belong inside a transaction.
 
     def add(self, entry: Entry, step: int | None = None, question: int | None = None) -> int:
+        self._refuse_if_too_long(entry.text)
         place = {"campaign": self._campaign, "step": step, "question": question}
         number: int | None = self._table.insert(row_from(entry) | place).last_pk
         assert number is not None
@@ -83,6 +101,7 @@ class Entries:
         return number
 
     def revise(self, revision: Revision, step: int | None = None) -> None:
+        self._refuse_if_too_long(str(revision.value))
         before = self._table.get(revision.entry)[revision.field]
         change = {"field": revision.field, "before": before, "after": revision.value}
         self._db.table("revisions").insert(
@@ -105,8 +124,19 @@ class Entries:
 
     def join_phrases(self, step: int) -> None:
         phrases = self.told_in(step)
-        if len(phrases) < 2:
-            return
+        runs: list[list[Stored]] = []
+        room = 0
+        for phrase in phrases:  # A story too long for one entry goes on in another.
+            if len(phrase.text) >= room:
+                runs.append([])
+                room = LONGEST_ENTRY
+            runs[-1].append(phrase)
+            room -= len(phrase.text) + 1
+        for run in runs:
+            if len(run) > 1:
+                self._join(run)
+
+    def _join(self, phrases: Sequence[Stored]) -> None:
         first, *rest = phrases
         for phrase in rest:
             self._db.execute(
@@ -116,13 +146,27 @@ class Entries:
         self._set(first.id, "text", joined([phrase.text for phrase in phrases]))
         self.recordings.join(first.id, [phrase.id for phrase in rest])
 
-    def erase(self, entry: Stored) -> None:
-        """With it go its revisions, and undone drafts of it."""
-        where = "campaign = ? AND (id = ? OR (NOT live AND (question = ? OR instr(text, ?))))"
-        values = [self._campaign, entry.id, entry.question, entry.text.strip()]
-        self.recordings.erase([row["id"] for row in self._table.rows_where(where, values)])
+    def erase(self, entry: Stored) -> list[int]:
+        """With it go its revisions, and undone drafts of it. Returns the numbers of them all."""
+        # By its time as well as its number, which a restored backup may have given to another.
+        where = (
+            "campaign = ? AND (at = ? AND id = ? OR NOT live AND (question = ? OR instr(text, ?)))"
+        )
+        values = [self._campaign, entry.at, entry.id, entry.question, entry.text.strip()]
+        numbers = [row["id"] for row in self._table.rows_where(where, values)]
+        self.recordings.erase(numbers)
         self._table.delete_where(where, values)
         self._touch(entry.id)
+        return numbers
+
+    def _refuse_if_too_long(self, text: str) -> None:
+        if len(text) > LONGEST_ENTRY:
+            stem = file_name("too long", taken=(path.stem for path in self._folder.glob("*")))
+            write_whole(path := self._folder / f"{stem}.txt", text)
+            raise TooLong(
+                f"An entry can have {LONGEST_ENTRY:,} characters, and that has {len(text):,}. "
+                f"It is kept in {path}, for you to split."
+            )
 
     def _set(self, entry: int, field: str, value: object) -> None:
         self._table.update(entry, {field: value})

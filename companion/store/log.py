@@ -6,6 +6,7 @@ entries stay in the database, out of sight.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
@@ -17,7 +18,6 @@ from companion.errors import CompanionError
 from companion.games.entry import Entry
 from companion.store.connection import writing
 from companion.store.entries import Entries
-from companion.store.recordings import Recordings
 from companion.store.records import Campaign, Revision, now
 
 
@@ -42,15 +42,16 @@ class Log:
         self.db = db
         self.campaign = campaign
         self.folder = folder
-        self.entries = Entries(db, campaign.id, Recordings(folder / "audio"))
+        self.database = folder.parent / "companion.db"
+        self.entries = Entries(db, campaign.id, folder)
 
-    def claim(self) -> None:
-        """Become the one program that plays this campaign, until this one ends."""
+    def claim(self) -> AbstractContextManager[object]:
+        """Become the one program that plays this campaign, while the result or the log is held."""
         from filelock import FileLock, Timeout
 
         self._lock = FileLock(self.folder.parent / f".playing-{self.campaign.id}")
         try:
-            self._lock.acquire(blocking=False)
+            return self._lock.acquire(blocking=False)
         except Timeout:
             raise CompanionError(
                 f"{self.campaign.name} is being played in another window. Quit there first."

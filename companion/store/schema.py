@@ -63,6 +63,8 @@ def format_1(db: Database) -> None:
             campaign INTEGER NOT NULL REFERENCES campaigns(id) ON DELETE CASCADE,
             player TEXT NOT NULL,
             file TEXT NOT NULL,
+            signature TEXT, -- its size and date as we left it
+            own_text TEXT, -- a checksum of what else the player has written in it
             PRIMARY KEY (campaign, player)
         )""")
     db.execute("""

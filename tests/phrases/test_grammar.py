@@ -8,7 +8,7 @@ ANSWERS = Answers({"roll for me": ()}, faces=range(1, 11), count=3)
 VOCABULARY = Vocabulary(
     (*COMMANDS, *DICTATION), ANSWERS, {**FIXED_LISTS, "table": TABLES, "player": ["Bo"]}
 )
-WITH_ANY_WORDS = ("scene", "replace", "wake word")  # which no grammar has
+WITH_ANY_WORDS = ("search", "scene", "replace", "wake word")  # which no grammar has
 GRAMMAR = grammar(VOCABULARY, "companion", str.isascii)
 
 

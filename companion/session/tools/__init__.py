@@ -29,6 +29,7 @@ TOOLS: dict[str, Callable[[CommandStep, Command], None]] = {
     "note": basics.note,
     "status": basics.status,
     "recap": basics.recap,
+    "search": basics.search,
     "dice": basics.choose_dice,
     "export": basics.export_chronicle,
     "replace": corrections.replace_words,

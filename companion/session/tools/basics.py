@@ -4,12 +4,15 @@ from companion.errors import BadInput
 from companion.games.entry import TOLD, Entry
 from companion.games.protocol import Prompt
 from companion.games.seats import clean_name
-from companion.journal.exports import export
+from companion.journal.exports import Options, export
 from companion.phrases import Command
 from companion.replies import Unspoken
 from companion.session.step import CommandStep
 from companion.session.tools import counters
-from companion.text import excerpt, folded
+from companion.store.search import search as find
+from companion.text import counted, excerpt, folded
+
+_MATCHES_SAID, _MATCHES_SHOWN = 3, 20
 
 
 def scene(step: CommandStep, command: Command) -> None:
@@ -50,6 +53,19 @@ def recap(step: CommandStep, _: Command) -> None:
         step.say("Nothing has happened yet.")
 
 
+def search(step: CommandStep, command: Command) -> None:
+    wanted = command.argument.strip(" .?")
+    matches = find(step.log.db, wanted or command.argument)
+    matches.sort(key=lambda match: match.campaign != step.log.campaign.name)
+    step.say(
+        f"I found {counted(len(matches), 'entry', 'entries')}." if matches else "I found nothing."
+    )
+    for place, match in enumerate(matches[:_MATCHES_SHOWN]):
+        where = "" if match.campaign == step.log.campaign.name else f"In {match.campaign}: "
+        text = where + match.passage(wanted)
+        step.say(text if place < _MATCHES_SAID else Unspoken(text))
+
+
 def choose_dice(step: CommandStep, command: Command) -> None:
     mode = folded(command.argument)
     if mode not in ("auto", "physical"):
@@ -59,5 +75,10 @@ def choose_dice(step: CommandStep, command: Command) -> None:
     step.label = "the change of dice"
 
 
-def export_chronicle(step: CommandStep, _: Command) -> None:
-    step.say("The chronicle is written.", Unspoken(str(export(step.log))))
+def export_chronicle(step: CommandStep, command: Command) -> None:
+    for kind in ("md", "html", "json"):
+        if kind == (folded(command.argument) or "md"):
+            path = export(step.log, options=Options(kind))
+            step.say("The chronicle is written.", Unspoken(str(path)))
+            return
+    raise BadInput("The chronicle can be written as md, html or json.")

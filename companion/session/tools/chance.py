@@ -12,7 +12,8 @@ from companion.games.protocol import Prompt
 from companion.phrases import Command
 from companion.replies import Unspoken
 from companion.session.step import CommandStep
-from companion.tables import Ambiguous, Table
+from companion.tables import Ambiguous, Library, Table
+from companion.tables.library import BUILTIN
 from companion.text import counted, folded, listed
 
 # The chance of a yes, in a hundred.
@@ -103,7 +104,7 @@ def oracle(chance: int, total: int) -> str:
 
 
 def idea(step: CommandStep, _: Command) -> None:
-    library = step.setting.library
+    library = Library([BUILTIN])  # ours, whatever the players' own tables are called
     action, theme = (
         library.draw(library.find(name), lambda count, die: step.throw_unseen(count, die, "idea"))
         for name in ("Action", "Theme")

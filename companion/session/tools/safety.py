@@ -68,8 +68,9 @@ def forget(step: CommandStep, command: Command) -> None:
     if step.ask(Prompt("forget", "choose", question, choices=choices, default="no")) == "no":
         step.say("It is kept.")
         return
-    erase(step.log, entry)
+    missed = erase(step.log, entry)
     step.say(Wipe(), "It is erased here. Copies made anywhere else are beyond my reach.")
+    step.say(*(f"I could not open the backup {path}, which may hold it." for path in missed))
     step.label = "nothing, since what was erased stays erased"
 
 
