@@ -217,8 +217,8 @@ class CrossCheck:
         return [after_wake_word(wording, self.wake_word) for wording in near]
 
     def _read(self, text: str) -> Meaning | None:
-        # In recognised speech, the hyphen of "2-D6" is no minus.
-        line = re.sub(r"(?<=\d)-(?=[dD]\W?\d)", " ", text)
+        # In recognised speech, the hyphen of "2-D6" is no minus, and "2d6!" does not explode.
+        line = re.sub(r"(?<=\d)(-(?=[dD]\W?\d)|!+)", " ", text)
         meaning = self.vocabulary.answer(line) or self.vocabulary.command(line)
         if isinstance(meaning, Command):
             return Command(meaning.name, tuple(map(self._plain, meaning.arguments)))
