@@ -8,7 +8,7 @@ Kind = Literal[
     "heading",  # a turn or a scene begins
     "event",  # a fact of play
     "narration",  # the game's own prose
-    "roll",  # dice, cards and counters
+    "roll",  # dice, cards and counters; data: crossed, bare (its text says only its faces)
     "draw",  # from a table, a deck or the oracle
     "arrival",  # a person enters the story; data: serial
     "death",  # data: serial, true_name, comrade_of

@@ -1,25 +1,70 @@
-"""Sorts a campaign's entries into the parts of a chronicle."""
+"""Sorts a campaign's entries into evenings, people and the dead."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from companion.games.entry import TOLD
+from companion.games.entry import TOLD, Kind
 from companion.games.protocol import Game
+from companion.journal.journals import belongs_to
 from companion.journal.map import Mark
 from companion.store import Campaign, Stored
 
+DICE: tuple[Kind, ...] = ("roll", "mark")
+_GAP_BETWEEN_EVENINGS = timedelta(hours=4)
+_NAMELESS_PLAYER = "Player"
+
+
+class Evening(NamedTuple):
+    number: int
+    date: str
+    entries: Sequence[Stored]
+
+
+class Digit(NamedTuple):
+    figure: str
+    struck: bool
+
 
 @dataclass(frozen=True)
-class Fallen:
-    death: Stored  # or their first eulogy
-    stories: Sequence[Stored]
-    eulogies: Sequence[Stored]
+class Person:
+    key: str
+    entries: Sequence[Stored]
+
+    @property
+    def nickname(self) -> str:
+        return self.entries[0].about or ""
+
+    @property
+    def true_name(self) -> str:
+        return str(self.death.data.get("true_name", "")) if self.death else ""
 
     @property
     def name(self) -> str:
-        return str(self.death.data.get("true_name") or self.death.about)
+        return self.true_name or self.nickname
+
+    @cached_property
+    def death(self) -> Stored | None:
+        """Someone with a eulogy has died, whether or not a game's rules said so."""
+        return next(iter(self.of_kind("death", "eulogy")), None)
+
+    @property
+    def digits(self) -> list[Digit]:
+        """Their Serial Number, if they have one."""
+        faces = next((entry.faces for entry in self.entries if "serial" in entry.data), ())
+        lost = [face for roll in self.of_kind("roll") for face in roll.data.get("crossed", ())]
+        digits = []
+        for face in faces:
+            digits.append(Digit(str(face % 10), face in lost or self.death is not None))
+            if face in lost:
+                lost.remove(face)
+        return digits
+
+    def of_kind(self, *kinds: Kind) -> list[Stored]:
+        return [entry for entry in self.entries if entry.kind in kinds]
 
 
 @dataclass(frozen=True)
@@ -27,12 +72,48 @@ class Book:
     campaign: Campaign
     game: Game[Any]
     players: Sequence[str]
-    entries: Sequence[Stored]
+    record: Sequence[Stored]  # the whole campaign, whatever part of it the book tells
+    player: str | None = None
+    story_only: bool = False
+
+    @cached_property
+    def entries(self) -> list[Stored]:
+        """One player's part keeps the heading over anything that they told in another's turn."""
+        kept, heading = [], None
+        for entry in self.record:
+            if self.player and not belongs_to(entry, self.player):
+                heading = entry if entry.kind == "heading" else heading
+            elif not (self.story_only and entry.kind in DICE):
+                if heading and entry.kind != "heading":
+                    kept.append(heading)
+                kept.append(entry)
+                heading = None
+        return kept
+
+    @cached_property
+    def _included(self) -> set[int]:
+        return {entry.id for entry in self.entries}
+
+    def includes(self, entry: Stored) -> bool:
+        return entry.id in self._included
+
+    @cached_property
+    def evenings(self) -> list[Evening]:
+        """Of the whole campaign."""
+        runs = filter(None, _between_long_gaps(self.record))
+        return [Evening(number, _date_of(run), run) for number, run in enumerate(runs, 1)]
+
+    @property
+    def tellers(self) -> list[str]:
+        return [player for player in self.players if player != _NAMELESS_PLAYER]
+
+    def signature(self, player: str | None) -> str:
+        """Nothing is signed when one plays alone."""
+        return player if player and player != _NAMELESS_PLAYER and len(self.players) > 1 else ""
 
     @property
     def marks(self) -> list[Mark]:
-        marks = (entry.data for entry in self.entries if entry.kind == "mark")
-        return [Mark(**{**mark, "front": tuple(mark["front"])}) for mark in marks]
+        return marks_in(self.record)
 
     @property
     def collections(self) -> Mapping[str, list[Stored]]:
@@ -42,15 +123,54 @@ class Book:
         }
         return {heading: entries for heading, entries in found.items() if entries}
 
+    @cached_property
+    def people(self) -> Mapping[str, Person]:
+        about = defaultdict(list)
+        for entry in self.record:
+            if entry.person:
+                about[entry.person].append(entry)
+        return {key: Person(key, entries) for key, entries in about.items()}
+
     @property
-    def fallen(self) -> list[Fallen]:
-        told = defaultdict(list)
-        for entry in self.entries:
-            if entry.kind in TOLD:
-                told[entry.person, entry.kind == "eulogy"].append(entry)
-        # Someone with a eulogy has died, whether or not a game's rules said so.
-        first: dict[str | None, Stored] = {}
-        for entry in self.entries:
-            if entry.kind in ("death", "eulogy"):
-                first.setdefault(entry.person, entry)
-        return [Fallen(each, told[key, False], told[key, True]) for key, each in first.items()]
+    def company(self) -> list[Person]:
+        return [
+            person
+            for person in self.people.values()
+            if any(map(self.includes, person.of_kind("arrival", "note")))
+        ]
+
+    @cached_property
+    def fallen(self) -> Mapping[str, Person]:
+        """In the order that they fell."""
+        dead = {
+            person.death.id: person
+            for person in self.people.values()
+            if person.death and any(map(self.includes, person.of_kind("death", *TOLD)))
+        }
+        return {dead[number].key: dead[number] for number in sorted(dead)}
+
+
+def marks_in(entries: Sequence[Stored]) -> list[Mark]:
+    marks = (entry.data for entry in entries if entry.kind == "mark")
+    return [Mark(**{**mark, "front": tuple(mark["front"])}) for mark in marks]
+
+
+def _between_long_gaps(entries: Sequence[Stored]) -> Iterator[list[Stored]]:
+    run: list[Stored] = []
+    for entry in entries:
+        if run and _time(entry) - _time(run[-1]) > _GAP_BETWEEN_EVENINGS:
+            # A turn is announced as the last one ends, but belongs to the evening it is played in.
+            opening = [run.pop()] if run[-1].kind == "heading" else []
+            yield run
+            run = opening
+        run.append(entry)
+    yield run
+
+
+def _date_of(evening: Sequence[Stored]) -> str:
+    first = next((entry for entry in evening if entry.kind != "heading"), evening[0])
+    return _time(first).date().isoformat()
+
+
+def _time(entry: Stored) -> datetime:
+    return datetime.fromisoformat(entry.at)

@@ -18,7 +18,7 @@ def told(ordeal: Ordeal, key: str, kind: Kind = "narration", /, **slots: object)
 
 def rolled(ordeal: Ordeal, answer: str, key: str = "rolled", **slots: object) -> Keep:
     faces = faces_of(answer)
-    entry = Entry("roll", player=ordeal.player, faces=faces)
+    entry = Entry("roll", player=ordeal.player, faces=faces, data={"bare": key == "rolled"})
     return Keep(cue(key, faces=listed(faces), **slots), entry, aloud=True)
 
 
