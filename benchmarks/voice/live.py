@@ -84,7 +84,7 @@ def reply_time(models: Path, with_whisper: bool) -> str:
 
 
 def stop_obeyed(models: Path, with_whisper: bool, echo: int) -> str:
-    delays = []
+    obeyed = 0
     with table(models, with_whisper, echo) as at:
         playing = at.play("free", "--voice", "--players", "Ana,Bo")
         playing.send(f"/note {_STORY * 2}", "/stop")
@@ -94,16 +94,13 @@ def stop_obeyed(models: Path, with_whisper: bool, echo: int) -> str:
             assert at.speaker.first_after(time.monotonic(), patience=30)
             time.sleep(0.5 + turn % 7 * 0.3)
             at.audio.play(said)
-            ended = time.monotonic()
             with suppress(queue.Empty):
                 reply = playing.receive(patience=3)
                 time.sleep(0.8)
-                if reply["ok"] and at.speaker.times[-1] < time.monotonic() - 0.5:
-                    delays.append(at.speaker.times[-1] - ended)
+                obeyed += reply["ok"] and at.speaker.times[-1] < time.monotonic() - 0.5
             playing.send("/stop")
             _replies(playing, patience=0.5)
-    late = f", silent after {median(delays):.1f} s" if delays else ""
-    return f"{len(delays) / _TRIES:.0%} ({len(delays)} of {_TRIES}){late}"
+    return f"{obeyed / _TRIES:.0%} ({obeyed} of {_TRIES})"
 
 
 def own_voice(models: Path, with_whisper: bool) -> str:
@@ -113,6 +110,7 @@ def own_voice(models: Path, with_whisper: bool) -> str:
         asides = ["/help", f"/note {_BAIT}", "/recap"]
         start = time.monotonic()
         while True:
+            assert at.speaker.first_after(0, patience=60), "it never spoke"
             at.speaker.wait_for_quiet(1.5)
             _replies(playing)
             kind = playing.prompt["kind"]
@@ -184,9 +182,10 @@ def measure(models: Path, with_whisper: bool) -> dict[str, str]:
     def cell(row: str) -> str:
         return _ROWS[row][1](models, with_whisper)
 
-    cells = {row: cell(row) for row in ("reply", "silence")}  # these need the machine alone
-    together = ("memory", "own-voice", "stop", "stop-echo")
-    with ThreadPoolExecutor(3) as pool:
+    # These need the machine alone: under load the speaker skips, and its echo returns.
+    cells = {row: cell(row) for row in ("reply", "silence", "stop", "stop-echo")}
+    together = ("memory", "own-voice")
+    with ThreadPoolExecutor() as pool:
         cells |= zip(together, pool.map(cell, together), strict=True)
     return {label: cells[row] for row, (label, _) in _ROWS.items()}
 
