@@ -175,6 +175,19 @@ def test_three_voices_play_a_war_and_none_of_their_talk_is_stored(
     )
 
 
+def test_quitting_by_keyboard_keeps_the_phrase_being_recognised(
+    play, home, models, virtual_audio, tmp_path
+):
+    audio = virtual_audio()
+    playing = play("free", "--voice", COMPANION_MODELS=str(models), **audio)
+    player = Talker(playing, audio, None, tmp_path)
+    player.say("The night was long.")
+    player.utter("Nobody spoke until the morning.", pause=0.5)
+    playing.offer("/quit")
+    assert playing.process.wait(timeout=60) == 0
+    assert "until the morning" in journal(home, "Player")
+
+
 def test_a_bare_name_at_a_table_is_checked_before_it_is_kept(hears):
     talk = ["More pizza.", "No.", "Captain.", "Yes please."]
     *unsure, kept = hears(talk, "true-believer", "--players", "Ana,Bo")

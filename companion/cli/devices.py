@@ -64,7 +64,7 @@ def open_ports(
             from companion.console.pipe import PipeKeyboard
 
             keyboard = PipeKeyboard(inbox, ends_play=listener is None)
-        yield Ports(keyboard, screen, speaker, listener)
+        yield Ports(inbox, keyboard, screen, speaker, listener)
 
 
 def _screen(as_json: bool, plain: bool) -> Screen:

@@ -3,15 +3,17 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from companion.ports import Ended, Heard, Listener, Notice, Speaker, Tone, Typed
-from companion.replies import Keyboard, Recording, Reply, Screen
+from companion.ports import Dictated, Ended, Heard, Listener, Notice, Speaker, Tone, Typed
+from companion.replies import Inbox, Keyboard, Recording, Reply, Screen
 from companion.session.conversation import Conversation
 from companion.session.help import completions
+from companion.session.session import Session
 from companion.session.welcome import Welcome
 
 
 @dataclass(frozen=True)
 class Ports:
+    inbox: Inbox
     keyboard: Keyboard
     screen: Screen
     speaker: Speaker | None
@@ -26,7 +28,18 @@ def run(welcome: Welcome, ports: Ports) -> None:
                 ports.speaker.wait()
     finally:
         if welcome.session:
+            _keep_last_words(welcome.session, ports)
             welcome.session.close()
+
+
+def _keep_last_words(session: Session, ports: Ports) -> None:
+    """Someone may quit by keyboard while a phrase of a story is still being recognised."""
+    if ports.listener:
+        ports.listener.close()
+    while ports.inbox:
+        line = ports.inbox.take()
+        if isinstance(line, Heard) and isinstance(line.meaning, Dictated) and line.meaning.sound:
+            session.handle(line)
 
 
 def _converse(welcome: Welcome, ports: Ports) -> None:
