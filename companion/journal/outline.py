@@ -104,9 +104,10 @@ class _Outline:
             yield _aside(dice)
 
     def _ends_the_run(self, dice: Sequence[Stored], entry: Stored) -> bool:
-        # The story tells what a narrator's or a character's dice did, so those wait for its end.
-        can_wait = self._narrated or dice[-1].person or entry.kind in DICE
-        return entry.kind == "heading" or not can_wait
+        if self._narrated:  # The narration tells what the dice did, so they wait for its end.
+            return entry.kind == "heading"
+        tells_of_them = entry.kind in TOLD and dice[-1].person is not None
+        return not (entry.kind in DICE or tells_of_them)
 
     def _passage(self, entry: Stored) -> Iterator[Piece]:
         if entry.kind in TOLD:
