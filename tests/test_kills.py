@@ -1,0 +1,203 @@
+"""Play is killed at random moments, and is run beside other programs. Nothing may be lost.
+
+Each evening is first played to its end on a copy, to learn what the record holds after each reply.
+It is then played again and killed, and must be found at the last reply given or at the next one.
+"""
+
+import json
+import multiprocessing
+import os
+import random
+import shutil
+import signal
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from itertools import count
+
+import pytest
+
+from companion.cli import main
+from companion.games import GAMES
+from companion.ports import Dictated, Heard
+from companion.session.session import Session
+from tests.support.playing import journal, query
+
+EVENINGS, LINES, KILLS = 10, 7, 7  # for each of three games, so 210 kills
+SPOKEN = "(spoken) "
+FORKS = multiprocessing.get_context("forkserver")  # so that Python starts and imports only once
+LOADED_BY_PLAY = ("cli.app", "cli.devices", "console.pipe", "console.protocol", "session.loop")
+FORKS.set_forkserver_preload([__name__, "filelock", *(f"companion.{m}" for m in LOADED_BY_PLAY)])
+
+
+def run_play(home, game, lines, replies):
+    """The real entry point, except that a line marked as spoken arrives as a dictated phrase."""
+    handle = Session.handle
+
+    def hear_or_read(session, line):
+        if line.text.startswith(SPOKEN):
+            words = line.text.removeprefix(SPOKEN)
+            line = Heard(session.listening().question, words, Dictated(words, sound=bytes(320)))
+        return handle(session, line)
+
+    Session.handle = hear_or_read
+    os.environ["COMPANION_HOME"] = str(home)
+    sys.stdin, sys.stdout = as_file(lines, "r"), as_file(replies, "w")
+    players = ",".join(["Ana", "Bo"][: next(each.seats for each in GAMES if each.name == game)])
+    sys.argv[1:] = ["play", game, "--json", "--campaign=Long", f"--players={players}", "--seed=1"]
+    main()
+
+
+def as_file(pipe, mode):
+    with pipe:
+        return os.fdopen(os.dup(pipe.fileno()), mode, buffering=1, encoding="utf-8")
+
+
+class Forked:
+    def __init__(self, home, game):
+        (their_lines, lines), (replies, their_replies) = FORKS.Pipe(False), FORKS.Pipe(False)
+        self.process = FORKS.Process(target=run_play, args=(home, game, their_lines, their_replies))
+        with their_lines, their_replies:
+            self.process.start()
+        self.lines, self.replies = as_file(lines, "w"), as_file(replies, "r")
+
+    def receive(self):
+        return json.loads(self.replies.readline())
+
+    def quit(self):
+        self.lines.close()
+        self.process.join(60)
+        assert self.process.exitcode == 0
+
+    def close(self):
+        self.process.kill()
+        self.process.join()
+        self.lines.close()
+        self.replies.close()
+
+
+def record(home):
+    """Where play stands, and every word in order. Joining a story's phrases changes neither."""
+    top = "SELECT position FROM steps WHERE status = 'live' ORDER BY id DESC LIMIT 1"
+    rows = query(home, "SELECT text, live, speaker FROM entries ORDER BY live, id")
+    return query(home, top), [(word, *rest) for text, *rest in rows for word in text.split()]
+
+
+def next_line(prompt, last, generator):
+    """A line, and the word in it that must be kept, if any."""
+    if last == "/undo" and generator.random() < 0.6:
+        return "/redo", None
+    if prompt["kind"] == "finished" or generator.random() < 0.15:
+        return "/undo", None
+    if prompt["kind"] != "story" or (last.startswith(SPOKEN) and generator.random() < 0.3):
+        return "/end story" if prompt["kind"] == "story" else "", None
+    word = f"Word{generator.getrandbits(48)}"
+    if generator.random() < 0.6:
+        return f"{SPOKEN}{word} came over the wire.", word
+    return f"{word} fell." + " The *rain* didn’t stop." * generator.choice([1, 200]), word
+
+
+def rehearse(home, game, generator):
+    """The lines, and for the greeting and each line, how long it took and the record after it."""
+    lines, seconds, records, word = [], [], [], None
+    with closing(Forked(home, game)) as playing:
+        while True:
+            began = time.perf_counter()
+            reply = playing.receive()
+            seconds.append(time.perf_counter() - began)
+            records.append(record(home))
+            assert word is None or any(row[:2] == (word, 1) for row in records[-1][1]), reply
+            if len(lines) == LINES:
+                return lines, seconds, records
+            line, word = next_line(reply["prompt"], lines[-1] if lines else "", generator)
+            lines.append(line)
+            print(line, file=playing.lines)
+
+
+def play_until_killed(home, game, lines, replies, seconds):
+    """Kill it some time after that many replies. Returns how many it had given in the end."""
+    with closing(Forked(home, game)) as playing:
+        print(*lines, sep="\n", file=playing.lines)
+        for _ in range(replies):
+            playing.receive()
+        time.sleep(seconds)
+        playing.process.kill()
+        playing.process.join()
+        assert playing.process.exitcode == -signal.SIGKILL
+        return replies + playing.replies.read().count("\n")
+
+
+def journals(home):
+    files = query(home, "SELECT folder, file FROM journals JOIN campaigns ON id = campaign")
+    paths = [home / "journals" / folder / file for folder, file in files]
+    return {path: path.read_text(encoding="utf-8") for path in paths}
+
+
+def start_again(home, game):
+    """Check that a start alone mends the journals, to what they are when rebuilt from nothing."""
+    with closing(Forked(home, game)) as playing:
+        assert playing.receive()["ok"]
+        mended = journals(home)
+        for path in mended:
+            path.unlink()
+        playing.quit()
+    assert mended
+    assert journals(home) == mended
+
+
+def copy(source, target):
+    shutil.rmtree(target, ignore_errors=True)
+    return shutil.copytree(source, target)
+
+
+@pytest.mark.parametrize("game", [game.name for game in GAMES])
+def test_a_kill_at_any_moment_loses_nothing_that_was_acknowledged(game, home, tmp_path):
+    script, moments = random.Random(game), random.Random(f"kill {game}")
+    start, played = tmp_path / "start", []
+    start.mkdir()
+    for _ in range(EVENINGS):
+        lines, seconds, records = rehearse(copy(start, home), game, script)
+        played += lines
+        # Kills come in order, and the next evening starts from what the last leaves, unmended.
+        for replies in sorted([*moments.choices(range(LINES + 1), k=KILLS - 1), LINES]):
+            wait = moments.random() * seconds[replies]
+            given = play_until_killed(copy(start, home), game, lines, replies, wait)
+            left = copy(home, tmp_path / "left")
+            start_again(home, game)
+            assert query(home, "PRAGMA integrity_check") == [("ok",)]
+            assert query(home, "PRAGMA foreign_key_check") == []
+            query(home, "INSERT INTO entries_fts(entries_fts, rank) VALUES ('integrity-check', 1)")
+            assert record(home) in records[max(given - 1, 0) : given + 1], lines[:given]
+        copy(left, start)
+    for kind in (SPOKEN, "Word", "/undo", "/redo"):
+        assert any(line.startswith(kind) for line in played), f"no {kind} line was played"
+
+
+def test_the_shell_can_note_search_and_export_during_play(play, companion, home, tmp_path):
+    playing = play("free", "--players", "Ana", "--campaign", "Long")
+    playing.send("The lantern went out.")
+    notes, stories = [f"Shell note {number}." for number in range(4)], []
+    commands = [("note", note) for note in notes]
+    commands[1:1] = [("search", "lantern"), ("export", "--out", tmp_path / "during.md")]
+    with ThreadPoolExecutor(3) as shells:
+        running = [shells.submit(companion, *command) for command in commands]
+        for number in count():
+            stories.append(f"Table story {number}.")
+            playing.send(stories[-1], "Taken back.", "/undo")
+            if all(each.done() for each in running):
+                break
+    playing.quit()
+    results = [each.result() for each in running]
+    assert [(each.returncode, each.stderr) for each in results] == [(0, "")] * len(commands)
+    assert "The lantern went out." in results[1].stdout
+    assert "The lantern went out." in (tmp_path / "during.md").read_text(encoding="utf-8")
+    told = ["The lantern went out.", *stories, *notes]
+    live = query(home, "SELECT text FROM entries WHERE live AND kind IN ('story', 'note')")
+    assert sorted(text for (text,) in live) == sorted(told)
+    kept = journal(home, "Ana")
+    assert [text for text in told if kept.count(text) != 1] == []
+    assert query(home, "PRAGMA integrity_check") == [("ok",)]
+    (home / "journals" / "Long" / "Ana.md").unlink()
+    play("--campaign", "Long").quit()
+    assert journal(home, "Ana") == kept
