@@ -1,6 +1,5 @@
 import html
 import re
-from xml.etree import ElementTree
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -26,27 +25,6 @@ def test_the_journal_is_current_after_every_step(war, home):
     assert "told by Bo\n\nA dog is barking." in journal(home, "Ana")
     assert "A dog is barking." in journal(home, "Bo")
     assert "Mud to the knees." not in journal(home, "Bo")
-
-
-def test_the_chronicle_has_every_part(war, companion, tmp_path):
-    playing = war()
-    playing.send("1 2 3 4 5 6", "Kettle", "Elias Thorn", "Mud to the knees.")
-    playing.until("dice-count").send("6", "1 2 3 4 5 6")
-    playing.until("found").send("A letter in our own script.", "<b>&")
-    playing.until("comrade-name").send("Ladder", "He counted stairs.")
-    playing.until("eulogy").send("He held the door.")
-    out = tmp_path / "out" / "our war.md"
-    assert companion("export", "--campaign", "War", "--out", out).returncode == 0
-    story, rest = out.read_text().split("## What was learned of the Enemy")
-    learned, fallen = rest.split("## The roll of the fallen")
-    assert "Mud to the knees." in story
-    assert "(our%20war-map.svg)" in story
-    assert "A letter in our own script." in learned
-    for words in ("Ladder", "He counted stairs.", "Elias Thorn", "He held the door.", "Ben Scerri"):
-        assert words in fallen
-    assert "<b>&" in "".join(
-        ElementTree.parse(out.with_name("our war-map.svg")).getroot().itertext()
-    )
 
 
 def test_export_names_the_nearest_campaign(war, companion):

@@ -19,7 +19,7 @@ _RINGING = 0.3  # the room still rings after the companion has spoken
 _USUAL_DELAY, _LATEST_ECHO = 0.2, 1.5
 _TAIL = 0.2  # an utterance ends with this much quiet
 _NOTICED = 0.6  # an echo may get through for this long before the canceller knows
-_PAUSE_AMONG_FACES = 1.0  # people look from one die to the next
+_PAUSE_AMONG_FACES = 1.0  # people look from one die to the next, and think between letters
 _NEVER = -1e9
 
 
@@ -48,7 +48,7 @@ class Capture:
 
     def listen(self, listening: Listening) -> None:
         self._question, self._asked_at = listening.question, self._segmenter.now
-        several = listening.vocabulary.answers.count > 1
+        several = listening.vocabulary.answers.count > 1 or listening.dictation == "spelling"
         self._segmenter.pause = _PAUSE_AMONG_FACES if several else PAUSE
 
     def settle(self, utterance: Utterance, seconds: float) -> None:
