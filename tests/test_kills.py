@@ -11,10 +11,12 @@ import random
 import shutil
 import signal
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -27,20 +29,29 @@ from tests.support.playing import journal, query
 EVENINGS, LINES, KILLS = 10, 7, 7  # for each of three games, so 210 kills
 SPOKEN = "(spoken) "
 FORKS = multiprocessing.get_context("forkserver")  # so that Python starts and imports only once
-LOADED_BY_PLAY = ("cli.app", "cli.devices", "console.pipe", "console.protocol", "session.loop")
-FORKS.set_forkserver_preload([__name__, "filelock", *(f"companion.{m}" for m in LOADED_BY_PLAY)])
+FORKS.set_forkserver_preload([__name__])
+
+
+def warm_up():
+    """Play a moment of each game, so that every fork finds its modules and texts loaded."""
+    stdin, stdout = sys.stdin, sys.stdout
+    with tempfile.TemporaryDirectory() as folder:
+        (lines := Path(folder, "lines")).write_text("\n/undo\n/redo\n/end story\n" * 3)
+        for game in GAMES:
+            with lines.open() as typed, Path(os.devnull).open("w") as shown, suppress(SystemExit):
+                run_play(Path(folder, game.name), game.name, typed, shown)
+    sys.stdin, sys.stdout = stdin, stdout
+
+
+def hear_or_read(session, line, handle=Session.handle):
+    if line.text.startswith(SPOKEN):
+        words = line.text.removeprefix(SPOKEN)
+        line = Heard(session.listening().question, words, Dictated(words, sound=bytes(320)))
+    return handle(session, line)
 
 
 def run_play(home, game, lines, replies):
     """The real entry point, except that a line marked as spoken arrives as a dictated phrase."""
-    handle = Session.handle
-
-    def hear_or_read(session, line):
-        if line.text.startswith(SPOKEN):
-            words = line.text.removeprefix(SPOKEN)
-            line = Heard(session.listening().question, words, Dictated(words, sound=bytes(320)))
-        return handle(session, line)
-
     Session.handle = hear_or_read
     os.environ["COMPANION_HOME"] = str(home)
     sys.stdin, sys.stdout = as_file(lines, "r"), as_file(replies, "w")
@@ -52,6 +63,10 @@ def run_play(home, game, lines, replies):
 def as_file(pipe, mode):
     with pipe:
         return os.fdopen(os.dup(pipe.fileno()), mode, buffering=1, encoding="utf-8")
+
+
+if "multiprocessing.forkserver" in sys.orig_argv[-1]:
+    warm_up()
 
 
 class Forked:
