@@ -74,14 +74,20 @@ class Entries:
         ]
 
     def find_to_erase(self, kinds: Sequence[Kind], number: int | None, words: str) -> Stored | None:
-        """By its number, by its words, or else the latest. It may be struck; if named, undone."""
+        """By its number, by its words, or else the latest. If named, it may be an undone one.
+
+        That counts as struck, since it must not be shown: it may hold a living True Name.
+        """
         named = number is not None or bool(words)
         rows = self._table.rows_where(
             f"campaign = ? AND (live OR ?) AND id = coalesce(?, id) AND {_is_one_of(kinds)}",
             [self._campaign, named, number, *kinds],
             order_by="live DESC, id DESC",
         )
-        return next((entry_from(row) for row in rows if folded(words) in folded(row["text"])), None)
+        for row in rows:
+            if folded(words) in folded(row["text"]):
+                return entry_from(row | {"struck": row["struck"] or not row["live"]})
+        return None
 
     def made_in(self, step: int) -> list[Stored]:
         rows = self._table.rows_where("step = ? AND live AND NOT struck", [step], order_by="id")

@@ -38,7 +38,8 @@ def test_a_living_soldiers_true_name_is_nowhere_even_after_undoing_their_death(
     seen = len(playing.replies) - 1
     while not playing.state["soldiers"][0]["alive"]:
         playing.send("/undo")
-    playing.send("/repeat", "/status", "/recap")
+    playing.send("/repeat", "/status", "/recap", "/search door", "/forget held the door", "no")
+    assert companion("search", "Elias").stdout == ""
     assert "Elias" not in json.dumps(playing.replies[seen:])
     assert files_holding(home, "Elias", skip_database=True) == []
     assert "Oda" not in json.dumps(playing.replies)

@@ -77,6 +77,8 @@ def _end_the_war(war: War, _: str) -> Outcome[War]:
         return after([*unmarked, cue("ending soon")], die(replace(war, ending=True)))
     if war.phase == "reveal":
         raise BadInput("The war ends after this True Name and eulogy. Say skip to pass them.")
+    if war.phase in _BEFORE_THE_ROLL:  # A turn that was only announced does not count.
+        war = replace(war, turn=war.turn - 1)
     return after(unmarked, finish(war))
 
 

@@ -62,7 +62,9 @@ def forget(step: CommandStep, command: Command) -> None:
     entry = _entry_to_forget(step, command.argument)
     step.arguments = (str(entry.id),)  # The words given must not be stored with the question.
     if not step.answers:
-        step.say("The passage that was struck." if entry.struck else f'"{excerpt(entry.text, 80)}"')
+        step.say(
+            "That passage is struck or undone." if entry.struck else f'"{excerpt(entry.text, 80)}"'
+        )
     choices = {"yes": ("yes erase it", "erase it", "yes please"), "no": ("keep it", "no thanks")}
     question = "Erase that for good? It cannot be undone."
     if step.ask(Prompt("forget", "choose", question, choices=choices, default="no")) == "no":
