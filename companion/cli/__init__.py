@@ -25,14 +25,31 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> None:
-    # Loading typer and every command takes several times as long as a roll, so a roll with no
-    # options goes straight to the code that the command would call.
+    # Loading typer and every command takes longer than a roll or a note, so with no options those
+    # go straight to the code that the command would call.
     command, *words = arguments or [""]
-    if command == "roll" and words and not any(word.startswith("--") for word in words):
+    is_plain = words and not any(word.startswith("--") for word in words)
+    if command == "note":
+        _load_sqlite_utils_without_numpy()
+    if command == "roll" and is_plain:
         from companion.cli.rolling import print_roll
 
         print_roll(words)
+    elif command == "note" and is_plain:
+        from companion.cli.record import note
+
+        note(words)
     else:
         from companion.cli.app import app
 
         app(prog_name="companion")
+
+
+def _load_sqlite_utils_without_numpy() -> None:
+    """It imports numpy if it can, for column types that we never use. That doubles its cost."""
+    if "numpy" not in sys.modules:
+        sys.modules["numpy"] = None  # type: ignore[assignment]
+        try:
+            import sqlite_utils  # noqa: F401
+        finally:
+            del sys.modules["numpy"]

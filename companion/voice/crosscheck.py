@@ -82,9 +82,22 @@ class CrossCheck:
             )
         }
         choice = self._cheapest(costs, _EXPECTED_IF_ROUGH if self.opinion.is_rough else _EXPECTED)
-        if (best := choice.meaning) and self._is_invented(best, readings[best]):
+        best = choice.meaning
+        if best and (
+            self._is_invented(best, readings[best])
+            or self._is_a_guess(best, readings[best], hinted)
+        ):
             return Choice(None, True)
         return choice
+
+    def _is_a_guess(self, meaning: Meaning, wording: str, hinted: str) -> bool:
+        """Among a few short words the grammar always finds one, so Whisper must have too."""
+        if self.opinion.is_rough or not (isinstance(meaning, Answer) and meaning.text.isdecimal()):
+            return False
+        return not any(
+            self._read(text) == meaning or unlikeness(wording, text) <= _NEAR
+            for text in (self._heard, hinted)
+        )
 
     def among_speech(self, most: float) -> Choice:
         """For speech that is more likely a story or table talk. No hint is given."""

@@ -4,6 +4,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 NAMES = ("vosk", "whisper", "piper")
+DEFAULT_VOICE = "en_US-ljspeech-medium"
 CHOSEN_VOICE = "voice.txt"  # in models/piper: the name of the voice that `setup` installed last
 _LIBRARIES = {"vosk": "vosk", "whisper": "faster_whisper", "piper": "piper"}
 
@@ -35,8 +36,10 @@ def library_remedy(name: str) -> str:
 
 
 def piper_voices(folder: Path) -> list[Path]:
-    """Every complete voice in the folder, the chosen one first."""
+    """Every complete voice in the folder, the chosen one first and then the default."""
     note = folder / CHOSEN_VOICE
     chosen = note.read_text("utf-8", errors="replace").strip() if note.is_file() else ""
     voices = [v for v in folder.glob("*.onnx") if v.with_suffix(".onnx.json").is_file()]
-    return sorted(voices, key=lambda voice: (voice.stem != chosen, voice))
+    return sorted(
+        voices, key=lambda voice: (voice.stem != chosen, voice.stem != DEFAULT_VOICE, voice)
+    )

@@ -16,7 +16,14 @@ from companion.voice.install import sources, whisper_checkpoint
 from companion.voice.install.download import download
 from companion.voice.install.local import find_models
 from companion.voice.install.trial import loads
-from companion.voice.models import CHOSEN_VOICE, has_library, holds, library_remedy, piper_voices
+from companion.voice.models import (
+    CHOSEN_VOICE,
+    DEFAULT_VOICE,
+    has_library,
+    holds,
+    library_remedy,
+    piper_voices,
+)
 
 
 class Installer:
@@ -32,7 +39,7 @@ class Installer:
         files = {
             "vosk": (sources.VOSK,),
             "whisper": sources.WHISPER,
-            "piper": sources.VOICES[sources.DEFAULT_VOICE],
+            "piper": sources.VOICES[DEFAULT_VOICE],
         }[name]
         folder = self._scratch / f"{name}-download"
         folder.mkdir()

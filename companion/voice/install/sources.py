@@ -3,8 +3,6 @@
 import os
 from typing import NamedTuple
 
-DEFAULT_VOICE = "en_US-ljspeech-medium"
-
 
 class Pinned(NamedTuple):
     path: str  # on the hub
