@@ -10,7 +10,7 @@ import pytest
 
 from companion.voice.install import sources
 from companion.voice.install.installer import open_installer
-from companion.voice.models import installed, piper_voices
+from companion.voice.models import DEFAULT_VOICE, installed, piper_voices
 from tests.support.tone_model import ToneModel
 
 
@@ -70,7 +70,7 @@ def test_a_download_that_is_not_the_pinned_file_leaves_nothing(companion, hub, v
 
 @pytest.mark.audio
 def test_one_missing_model_stops_no_other(companion, hub, models):
-    for file in sources.VOICES[sources.DEFAULT_VOICE]:
+    for file in sources.VOICES[DEFAULT_VOICE]:
         publish(hub, file.path, models / "piper" / file.name)
     result = companion("setup", "vosk", "piper")
     assert (result.returncode, result.stdout) == (1, "piper: installed.\n")
