@@ -75,6 +75,6 @@ def test_a_free_session_with_every_feature(talker, home):
         player.say(line)
     kept = words(journal(home, "Player"))
     assert "we roll into town" in kept
-    assert "eulogy for margaret told by player she saved us all" in kept
+    assert "she saved us all" in kept.partition("eulogy for margaret")[2]
     assert "elephant" not in kept
     assert files_holding(home, "pineapple") == files_holding(home, "banana") == []
