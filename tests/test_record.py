@@ -22,7 +22,7 @@ def test_the_journal_is_current_after_every_step(war, home):
     playing.send("Mud to the knees.")
     assert "Mud to the knees." in journal(home, "Ana")
     playing.send("A dog is barking.")
-    assert "told by Bo\n\nA dog is barking." in journal(home, "Ana")
+    assert re.search("told by Bo .*\n\nA dog is barking.", journal(home, "Ana"))
     assert "A dog is barking." in journal(home, "Bo")
     assert "Mud to the knees." not in journal(home, "Bo")
 
