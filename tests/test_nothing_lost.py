@@ -126,11 +126,12 @@ def test_an_upgrade_is_backed_up_first_and_this_version_then_refuses_it(saved, h
 
 
 def test_forget_reaches_into_automatic_backups(saved, home, play, companion, tmp_path):
+    companion("play", "--campaign", "River", input="/remember Zorbina, a pilot\n")
     companion("backup", tmp_path / "old.zip")
     companion("restore", tmp_path / "old.zip", "--yes")
     (kept,) = home.glob("journals/backups/*")
     kept.with_name("before-upgrade.db").write_bytes(saved.read_bytes())
-    play("--campaign", "River").send("forget", "yes")
+    play("--campaign", "River").send("forget", "yes", "forget", "yes")
     zipfile.ZipFile(kept).extractall(home / "unpacked")
-    assert files_holding(home, "zeppelin") == []
+    assert files_holding(home, "zeppelin") + files_holding(home, "Zorbina") == []
     assert files_holding(home / "unpacked", "Kettle held") == ["Ana.md", "companion.db"]

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.support.playing import files_holding, journal, query
@@ -83,3 +85,55 @@ def test_forget_after_the_x_card_erases_what_was_struck_without_repeating_it(pla
     playing.send("yes")
     assert query(home, "SELECT text FROM entries") == [("Keep this.",)]
     assert files_holding(home, "zeppelin") == []
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["/remember Zorbina, who rows the ferry"],
+        ["/remember Zorbina", "/undo", "/remember zorbina", "She rows the ferry."],
+        ["/eulogy for Zorbina", "Too soon.", "/undo", "/eulogy for Zorbina", "The ferry."],
+        ["/remember Zorbina, who rows the ferry", "/eulogy for Zorbina"],
+    ],
+    ids=["in one line", "asked", "with an undone eulogy", "while asked for a eulogy"],
+)
+def test_a_remembered_name_goes_with_the_last_entry_about_them(play, home, lines):
+    playing = play("free", "--players", "Ana")
+    playing.send("/remember Mara, a deserter", *lines, "/export", "/forget ferry", "yes")
+    assert playing.prompt["id"] == "entry"
+    assert files_holding(home, "zorbina") == []
+    while playing.offer("/undo")["ok"]:
+        assert "zorbina" not in str(playing.replies[-1]).lower()
+    assert "deserter" in str(playing.send("/redo", "/who is Mara"))
+
+
+def test_a_name_stays_while_another_entry_is_about_them(play, home):
+    playing = play("free")
+    playing.send("/remember Mara, a deserter", "/eulogy for Mara", "She rowed.", "/forget", "yes")
+    ((position,),) = query(home, "SELECT position FROM steps ORDER BY id DESC LIMIT 1")
+    assert json.loads(position)["people"] == ["Mara"]
+
+
+def test_a_counter_is_forgotten_whole_but_dice_stand(at_a_story, home):
+    playing = at_a_story
+    playing.send("/add 3 to zeppelins", "/set rope to 2", "/take 1 from Zeppelins", "/export")
+    playing.send("/roll 1d6", "4")
+    ((roll,),) = query(home, "SELECT max(id) FROM entries")
+    assert "No passage" in playing.refuse(f"/forget {roll}")
+    assert "every change" in str(playing.send("/forget zeppelins"))
+    assert playing.send("yes", "/counters")["said"] == ["Rope: 2."]
+    assert files_holding(home, "zeppelin") == []
+
+
+def test_forget_erases_the_version_kept_when_two_edits_clashed(play, home):
+    playing = play("free", "--campaign", "River", "--players", "Ana,Bo")
+    playing.send("Keep this.", "The zeppelin was red.")
+    for player, colour in (("Ana", "green\nand slow"), ("Bo", "blue")):
+        text = journal(home, player).replace("was red", f"was {colour}") + "My own words."
+        (home / "journals" / "River" / f"{player}.md").write_text(text, newline="\r\n")
+    playing.send("status")
+    assert "Another version" in journal(home, "Bo")
+    (home / "journals" / "River" / "editing-2-99.txt").write_text("The zeppelin was grey.")
+    playing.send("forget", "yes")
+    assert files_holding(home, "zeppelin") == []
+    assert "My own words." in journal(home, "Bo")

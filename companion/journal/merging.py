@@ -12,6 +12,10 @@ from companion.store.entries import LONGEST_ENTRY
 Piece = Block | str  # a str is the player's own text
 
 
+def another_version(text: str) -> str:
+    return f"Another version of the next entry:\n\n{escaped(text)}"
+
+
 def take_edits(log: Log, pieces: Sequence[Piece]) -> tuple[list[Piece], int]:
     """Store edited texts as revisions. Returns the pieces to keep, and the number of revisions.
 
@@ -34,7 +38,7 @@ def take_edits(log: Log, pieces: Sequence[Piece]) -> tuple[list[Piece], int]:
             current = unescaped(body_of(entry))
             if current != piece.text:
                 if checksum(current) != piece.checksum:  # It was changed elsewhere too.
-                    kept.append(f"Another version of the next entry:\n\n{escaped(entry.text)}")
+                    kept.append(another_version(entry.text))
                 log.entries.revise(Revision(entry.id, "text", piece.text))
                 taken += 1
         if piece.number not in seen:

@@ -37,6 +37,10 @@ class Entries:
     def since(self, first: int = 0) -> Iterator[Stored]:
         return self._visible("id >= ?", [first])
 
+    def before(self, number: int) -> Iterator[Stored]:
+        """Newest first."""
+        return self._visible("id < ?", [number], order="id DESC")
+
     def get(self, number: int) -> Stored | None:
         return next(self._visible("id = ?", [number]), None)
 
@@ -73,8 +77,23 @@ class Entries:
             or (folded(entry.about or "") == folded(name) and entry.kind != "story")
         ]
 
-    def find_to_erase(self, kinds: Sequence[Kind], number: int | None, words: str) -> Stored | None:
-        """By its number, by its words, or else the latest. If named, it may be an undone one.
+    def ever_about(self, person: str) -> list[Stored]:
+        """Even those undone or struck."""
+        rows = self._table.rows_where("campaign = ? AND person = ?", [self._campaign, person])
+        return [entry_from(row) for row in rows]
+
+    def has_live_about(self, person: str) -> bool:
+        """A struck one counts, since undo can bring it back."""
+        where = "campaign = ? AND person = ? AND live"
+        return bool(self._table.count_where(where, [self._campaign, person]))
+
+    def versions(self, entry: Stored) -> set[str]:
+        """Every text that it has had."""
+        rows = self._db.table("revisions").rows_where("entry = ? AND field = 'text'", [entry.id])
+        return {entry.text, *(row[side] for row in rows for side in ("before", "after"))}
+
+    def to_erase(self, kinds: Sequence[Kind], number: int | None, words: str) -> Iterator[Stored]:
+        """By its number, by its words, or else the latest first. If named, it may be an undone one.
 
         That counts as struck, since it must not be shown: it may hold a living True Name.
         """
@@ -86,8 +105,7 @@ class Entries:
         )
         for row in rows:
             if folded(words) in folded(row["text"]):
-                return entry_from(row | {"struck": row["struck"] or not row["live"]})
-        return None
+                yield entry_from(row | {"struck": row["struck"] or not row["live"]})
 
     def made_in(self, step: int) -> list[Stored]:
         rows = self._table.rows_where("step = ? AND live AND NOT struck", [step], order_by="id")

@@ -5,7 +5,7 @@ steps off it and redo moves them back. A new step abandons those that were undon
 entries stay in the database, out of sight.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from itertools import takewhile
@@ -18,7 +18,8 @@ from companion.errors import CompanionError
 from companion.games.entry import Entry
 from companion.store.connection import writing
 from companion.store.entries import Entries
-from companion.store.records import Campaign, Revision, now
+from companion.store.records import Campaign, Revision, Stored, entry_from, now
+from companion.text import folded
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,37 @@ class Log:
             told = [entry.text for entry in self.entries.told_in(step["id"])]
             lines += [step["input"]] if step["input"] else reversed(told)
         return lines[::-1]
+
+    def label_of(self, entry: Stored) -> str:
+        """Of the step that made it."""
+        return str(self.db.table("steps").get(entry.step)["label"]) if entry.step else ""
+
+    def made_by_steps_called(self, label: str) -> list[Stored]:
+        """Even those undone."""
+        entries = self.db.table("entries")
+        steps = self._called([label])
+        return [entry_from(row) for step in steps for row in entries.rows_where("step = ?", [step])]
+
+    def relabel(self, old: Sequence[str], new: str) -> None:
+        for step in self._called(old):
+            self.db.table("steps").update(step, {"label": new})
+
+    def rewrite_positions(self, change: Callable[[str], str]) -> None:
+        """Of every step, so that no undo or redo brings an old one back."""
+        for step in self._every_step("id, position"):
+            if (position := change(step["position"])) != step["position"]:
+                self.db.execute(
+                    "UPDATE steps SET position = ? WHERE id = ?", [position, step["id"]]
+                )
+
+    def _called(self, labels: Sequence[str]) -> list[int]:
+        wanted = set(map(folded, labels))
+        steps = self._every_step("id, label")
+        return [step["id"] for step in steps if folded(step["label"]) in wanted]
+
+    def _every_step(self, columns: str) -> list[dict[str, Any]]:
+        steps = self.db.table("steps")
+        return list(steps.rows_where("campaign = ?", [self.campaign.id], select=columns))
 
     def _move(self, step: dict[str, Any], live: bool) -> Moved:
         self.db.table("steps").update(step["id"], {"status": "live" if live else "undone"})

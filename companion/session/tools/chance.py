@@ -12,9 +12,10 @@ from companion.games.protocol import Prompt
 from companion.phrases import Command
 from companion.replies import Unspoken
 from companion.session.step import CommandStep
-from companion.tables import Ambiguous, Library, Table
+from companion.tables import Ambiguous, Draw, Library, Table
+from companion.tables.checking import draw_warnings
 from companion.tables.library import BUILTIN
-from companion.text import counted, folded, listed
+from companion.text import counted, folded, listed, printable
 
 # The chance of a yes, in a hundred.
 LIKELIHOODS = {"very unlikely": 10, "unlikely": 25, "even": 50, "likely": 75, "very likely": 90}
@@ -43,13 +44,33 @@ def roll(step: CommandStep, command: Command) -> None:
 def draw(step: CommandStep, command: Command) -> None:
     if not command.argument:
         raise BadInput("Name a table, such as: draw weather.")
-    library = step.setting.library
     if (table := _find(step, command.argument)) is None:
         return
-    drawn = library.draw(table, step.throw)
+    library = step.setting.library
+    drawn = _deal_row(step, table) if table.is_deck else library.draw(table, step.throw)
     text = f"{drawn.table}, {drawn.total}: {drawn.text}"
     step.announce(Entry("draw", text, player=step.player, faces=drawn.faces))
+    _warn_once(step, table)
     step.label = f"the draw from {drawn.table}"
+
+
+def _deal_row(step: CommandStep, table: Table) -> Draw:
+    """We roll, even for players with dice, who would have to roll again for each row gone."""
+    library, pile = step.setting.library, f"table {table.name}"
+    dealt = step.position.dealt.get(pile, ())
+    if (drawn := library.deal(table, dealt, step.throw_unseen)) is None:
+        step.say("That table was used up, so I have shuffled it.")
+        dealt, drawn = (), library.draw(table, step.throw_unseen)
+    step.update(dealt={**step.position.dealt, pile: (*dealt, drawn.total)})
+    return drawn
+
+
+def _warn_once(step: CommandStep, table: Table) -> None:
+    """A file dropped into the folder has passed no check, so this is where its guesses show."""
+    cue = f"warnings {table.name} {zlib.crc32(repr(table.warnings).encode())}"
+    if table.warnings and cue not in step.position.cues:
+        step.say(*(Unspoken(printable(warning)) for warning in draw_warnings(table)))
+        step.update(cues={**step.position.cues, cue: 1})
 
 
 def _find(step: CommandStep, name: str) -> Table | None:
@@ -123,6 +144,7 @@ def prompt(step: CommandStep, command: Command) -> None:
     row = deck.rows[_deal(step, deck.name, cards)]
     text = library.look_up(deck, row.totals[0].start, step.throw_unseen).text
     step.announce(Entry("draw", text, deck.name, player=step.player))
+    _warn_once(step, deck)
     step.update(deck=deck.name)
     step.label = "the prompt"
 

@@ -11,6 +11,7 @@ from companion.session.position import Counter
 from companion.session.step import CommandStep, MaybeProse
 from companion.text import folded, listed
 
+CHANGE = "the change to {}"  # a label, which forget looks for
 _NUMBER = r"(?P<number>[-+]?\d{1,9})"
 _NUMBER_FIRST = rf"{_NUMBER} (?:to |from )?(?P<name>.+)"
 _NAME_FIRST = rf"(?P<name>.+?) (?:to )?{_NUMBER}"
@@ -52,6 +53,12 @@ def show(step: CommandStep, _: Command) -> None:
         step.say('There are no counters yet. Try "add one to supplies".')
 
 
+def changed_by(label: str) -> str | None:
+    """The counter that a step with this label changed."""
+    lead = CHANGE.format("")
+    return label.removeprefix(lead) if label.startswith(lead) else None
+
+
 def _read(command: Command, pattern: str, example: str) -> tuple[str, int]:
     found = re.fullmatch(pattern, command.argument, re.IGNORECASE)
     if not found:
@@ -84,7 +91,7 @@ def _keep(step: CommandStep, counter: Counter) -> None:
     by_name = {folded(each.name): each for each in (*step.position.counters, counter)}
     step.update(counters=tuple(by_name.values()))
     step.announce(Entry("roll", _in_words(counter), player=step.player))
-    step.label = f"the change to {counter.name}"
+    step.label = CHANGE.format(counter.name)
 
 
 def _in_words(counter: Counter) -> str:

@@ -12,7 +12,12 @@ from companion.session.step import CommandStep, MaybeProse
 from companion.store import Stored
 from companion.text import counted, excerpt, folded
 
+REMEMBERING, EULOGY = "remembering {}", "the eulogy for {}"  # labels, which forget looks for
 _MOST_PASSAGES = 4
+
+
+def key_of(name: str) -> str:
+    return f"person {folded(name)}"
 
 
 def remember(step: CommandStep, command: Command) -> None:
@@ -23,7 +28,7 @@ def remember(step: CommandStep, command: Command) -> None:
     else:
         step.ask(Prompt("person", "story", f"Who is {name}?", step.speaker, entry=entry))
     step.say(f"I will remember {name}.")
-    step.label = f"remembering {name}"
+    step.label = REMEMBERING.format(name)
 
 
 def who_is(step: CommandStep, command: Command) -> None:
@@ -48,7 +53,7 @@ def eulogy(step: CommandStep, command: Command) -> None:
     question = f"Speak for {name}. I will be silent."
     if step.ask(Prompt("eulogy", "story", question, step.speaker, entry=entry)):
         step.say(f"The eulogy for {name} is kept.")
-        step.label = f"the eulogy for {name}"
+        step.label = EULOGY.format(name)
 
 
 def _name(text: str, example: str) -> str:
@@ -62,7 +67,7 @@ def _about(step: CommandStep, name: str, entry: Entry) -> Entry:
     name = people[folded(name)]
     if name not in step.position.people:
         step.update(people=(*step.position.people, name))
-    return replace(entry, speaker=step.speaker, about=name, person=f"person {folded(name)}")
+    return replace(entry, speaker=step.speaker, about=name, person=key_of(name))
 
 
 def _passage(entry: Stored, name: str) -> str:

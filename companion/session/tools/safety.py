@@ -7,7 +7,9 @@ from companion.journal.erasing import erase
 from companion.phrases import Command
 from companion.replies import Wipe
 from companion.session.step import CommandStep, MaybeProse
-from companion.store import Revision, Stored
+from companion.session.tools import counters
+from companion.session.tools.names import ERASED, Erasure
+from companion.store import Revision
 from companion.text import excerpt
 
 CHOOSE_TEXT = Command("choose text")  # has no phrase: a game that offers the veil opens with it
@@ -59,28 +61,36 @@ def _set_veil(step: CommandStep, veiled: bool) -> None:
 
 def forget(step: CommandStep, command: Command) -> None:
     step.log.gather()
-    entry = _entry_to_forget(step, command.argument)
+    erasure = _what_to_forget(step, command.argument)
+    entry = erasure.entry
     step.arguments = (str(entry.id),)  # The words given must not be stored with the question.
     if not step.answers:
         step.say(
             "That passage is struck or undone." if entry.struck else f'"{excerpt(entry.text, 80)}"'
         )
+        if erasure.counter:
+            step.say("The counter goes with it, and every change to it.")
     choices = {"yes": ("yes erase it", "erase it", "yes please"), "no": ("keep it", "no thanks")}
     question = "Erase that for good? It cannot be undone."
     if step.ask(Prompt("forget", "choose", question, choices=choices, default="no")) == "no":
         step.say("It is kept.")
         return
-    missed = erase(step.log, entry)
+    missed = erase(step.log, entry, erasure.apply)
+    step.position = erasure.without_name(step.log, step.position)
     step.say(Wipe(), "It is erased here. Copies made anywhere else are beyond my reach.")
     step.say(*(f"I could not open the backup {path}, which may hold it." for path in missed))
-    step.label = "nothing, since what was erased stays erased"
+    step.label = ERASED
 
 
-def _entry_to_forget(step: CommandStep, wanted: str) -> Stored:
+def _what_to_forget(step: CommandStep, wanted: str) -> Erasure:
     number = int(wanted) if wanted.isdecimal() and len(wanted) < 18 else None
     kinds: tuple[Kind, ...] = (*PASSAGES, "heading") if wanted else TOLD
-    if entry := step.log.entries.find_to_erase(kinds, number, "" if number else wanted):
-        return entry
+    words, game = "" if number else wanted, step.setting.game
+    if entry := next(step.log.entries.to_erase(kinds, number, words), None):
+        return Erasure(game, entry, None)
     if wanted:
+        for entry in step.log.entries.to_erase(["roll"], number, words):
+            if counter := counters.changed_by(step.log.label_of(entry)):
+                return Erasure(game, entry, counter)
         raise MaybeProse("No passage has that number or those words. Try fewer words.")
     raise BadInput("Nothing has been told yet, so there is nothing to forget.")
