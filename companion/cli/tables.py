@@ -35,6 +35,7 @@ def draw(
 ) -> None:
     """Roll on a table, or look up a total."""
     from companion.dice import random_source
+    from companion.tables.checking import draw_warnings
 
     if total is not None and count > 1:
         raise BadInput("A total gives one result. Leave out --count or --total.")
@@ -44,7 +45,7 @@ def draw(
         draws = library.draw_several(chosen, count, random_source())
     else:
         draws = [library.look_up(chosen, total, random_source())]
-    _warn(warning.in_file(chosen.path) for warning in chosen.warnings)
+    _warn(draw_warnings(chosen))
     for drawn in draws:
         if as_json:
             fields = ("table", "dice", "total", "text")

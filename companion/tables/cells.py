@@ -53,6 +53,10 @@ def _score(text: str, separator: str) -> int:
     few_numbers = 2 * numbered < len(rows) - 3 or not numbered
     if few_numbers and (2 * len(split) <= len(rows) or (in_prose and even < len(rows))):
         return 0
+    # "A red, wet hat" is a sentence even when every line has its comma.
+    runs_on = all(cells[0][:1].isupper() and cells[1][1:2].islower() for cells in split)
+    if in_prose and runs_on and not numbered and separator == ",":
+        return 0
     return 4 * numbered + even * (1 if in_prose else 2)
 
 

@@ -10,12 +10,24 @@ from companion.tables.files import read_file
 from companion.tables.folder import Folder
 from companion.tables.links import Links
 from companion.tables.model import Table
+from companion.text import counted
+
+_WARNINGS_WITH_A_DRAW = 3
 
 
 class Report(NamedTuple):
     drawable: list[Table]
     faults: list[str]
     warnings: list[str]
+
+
+def draw_warnings(table: Table) -> list[str]:
+    """What was guessed or mended in a table, cut short enough to show beside a result."""
+    warnings = [each.in_file(table.path) for each in sorted(table.warnings)]
+    if rest := warnings[_WARNINGS_WITH_A_DRAW:]:
+        more = f'{counted(len(rest), "more warning")}: see "companion tables check".'
+        return [*warnings[:_WARNINGS_WITH_A_DRAW], more]
+    return warnings
 
 
 def check_file(path: Path) -> Report:

@@ -12,6 +12,7 @@ from companion.tables.plain import without_markup
 
 _LINK = re.compile(r"\[([^\[\]]*+)\]\((?:id:|datasworn:)?([^()\s]*+)\)")
 _PLACEHOLDER = re.compile(r"\{\{(\w++)[:>]([^{}]*+)\}\}")
+_BLOCK_START = re.compile(r"^ *+[*-] |\n\n", re.M)
 _TEXTS = ("text", "text2", "text3")
 
 
@@ -19,15 +20,25 @@ def read_datasworn(objects: list[Found], name: str) -> list[Table]:
     found = [each for each in objects if _is_oracle(each.node) or _shares_rolls(each.node)]
     paths = [_path(each, name) for each in found]
     uses = Counter(path[start:] for path in paths for start in range(len(path)))
+    embedded = _embedded_ids(objects)
     tables = []
     for (node, _), path in zip(found, paths, strict=True):
         # As few of the collections' names as tell it from the others.
         start = next((n for n in reversed(range(len(path))) if uses[path[n:]] == 1), 0)
         table = _table(node, " ".join(path[start:]))
         aliases = dict.fromkeys((path[-1], " ".join(path[-2:])))
-        ids = (node.text("_id"),) if node.text("_id") else ()
+        ids = tuple(filter(None, (node.text("_id") or embedded.get(id(node)),)))
         tables.append(replace(table, aliases=tuple(aliases), ids=ids))
     return tables
+
+
+def _embedded_ids(objects: list[Found]) -> dict[int, str]:
+    """In 0.0.10, the table within a truth has no id but the one that the truth's text uses."""
+    return {
+        id(node["table"]): match[2]
+        for node, _ in objects
+        if "table" in node and (match := _PLACEHOLDER.search(node.text("description")))
+    }
 
 
 def _is_oracle(node: Node) -> bool:
@@ -91,14 +102,26 @@ def _result(row: Node) -> str:
 
     def filled(match: re.Match[str]) -> str:
         due.pop(match[2], None)
-        return link(match[2], fallback=_last_word(match[2])) if match[1] in _TEXTS else ""
+        is_draw = match[1] in (*_TEXTS, "table")
+        # In brackets, so that a missing oracle's name cannot pass for its result.
+        return link(match[2], fallback=f"({_last_word(match[2])})") if is_draw else ""
 
     keys = _TEXTS if "text" in row else ("summary", "description")
     written = (row.child("template").text(key) or row.text(key) for key in keys)
-    texts = [without_markup(_PLACEHOLDER.sub(filled, _LINK.sub(linked, each))) for each in written]
+    texts = [_one_line(_PLACEHOLDER.sub(filled, _LINK.sub(linked, each))) for each in written]
     text = (" – " if "text" in row else " ").join(filter(None, texts))
     draws = ", ".join(_draw(roll, _last_word(oracle)) for oracle, roll in due.items())
     return f"{text.rstrip('.:')}: {draws}" if text and draws else text or draws
+
+
+def _one_line(markdown: str) -> str:
+    """Paragraphs and bullets are kept apart by punctuation."""
+    parts = list(filter(None, map(without_markup, _BLOCK_START.split(markdown))))
+    ended = (
+        part if part[-1] in '.:;,!?”"' else part + (";" if place else ":")
+        for place, part in enumerate(parts[:-1])
+    )
+    return " ".join([*ended, *parts[-1:]])
 
 
 def _draw(roll: Node, label: str) -> str:

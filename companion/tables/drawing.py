@@ -14,6 +14,10 @@ MAX_CHARACTERS = 1_000_000
 _REROLLS = 20
 
 
+def totals_left(table: Table, used: set[str]) -> list[range]:
+    return reachable(table, [row for row in table.rows if table.identity(row) not in used])
+
+
 class Drawing:
     def __init__(self, table: Table, links: Links, source: Source) -> None:
         self._table = table
@@ -22,7 +26,7 @@ class Drawing:
         self._expansions = self._dice = self._characters = 0
 
     def draw(self, used: set[str]) -> Draw:
-        """A result that is not among the templates in `used`, which it joins."""
+        """A result that is not among the identities in `used`, which it joins."""
         total, faces = self._fresh_roll(self._table, used)
         return self.look_up(total, faces)
 
@@ -66,7 +70,8 @@ class Drawing:
         results = []
         for _ in range(times):
             self._count_expansion()
-            if not link.unique or all(row.template in used for row in table.rows):
+            is_unique = link.unique or table.is_deck
+            if not is_unique or all(table.identity(row) in used for row in table.rows):
                 used = set()
             results.append(self._result(table, self._fresh_roll(table, used)[0], depth))
         return ", ".join(results) or "none"
@@ -75,16 +80,16 @@ class Drawing:
         for _ in range(_REROLLS):
             total, faces = self._roll(table.dice)
             rows = table.rows_for(total)
-            if not rows or any(row.template not in used for row in rows):
+            if not rows or any(table.identity(row) not in used for row in rows):
                 break
         else:
             total, faces = self._one_of_the_rest(table, used), ()
-        used.update(row.template for row in table.rows_for(total))
+        used.update(map(table.identity, table.rows_for(total)))
         return total, faces
 
     def _one_of_the_rest(self, table: Table, used: set[str]) -> int:
         """Rerolling might never reach the last rare rows, so choose among their totals."""
-        spans = reachable(table, [row for row in table.rows if row.template not in used])
+        spans = totals_left(table, used)
         if not spans:
             drawn = counted(len(used), "different result")
             raise BadInput(f'"{table.name}" has only {drawn}. Draw fewer.')

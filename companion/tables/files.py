@@ -42,6 +42,8 @@ _NOT_WESTERN = re.compile("[À-ÿ]{4}|[a-z][ƒˆ‰ŠŒŽ³¹¿¥£][a-z]|[ÂÃ]
 
 def read_file(path: Path) -> list[Table]:
     """The file's tables, faulty ones included. BadInput if the file cannot be read at all."""
+    if path.is_dir():
+        raise BadInput(f"{path} is a folder. Name a file in it, or copy it whole into tables/.")
     if not path.is_file():
         raise BadInput(f"There is no file at {path}. Check the name.")
     reader = READERS.get(path.suffix.lower())

@@ -46,7 +46,8 @@ def _table(node: Node, name: str) -> Table:
             replace(row, weight=_weight(each)) for row, each in zip(rows, results, strict=True)
         ]
         table = unnumbered_table(name, "", weighted)
-    return replace(table, warnings=(*table.warnings, *warnings), ids=_ids(node))
+    is_deck = node.get("replacement") is False
+    return replace(table, warnings=(*table.warnings, *warnings), ids=_ids(node), is_deck=is_deck)
 
 
 def _range(result: Node) -> tuple[range, ...]:

@@ -1,10 +1,12 @@
 """Rows of cells to tables: which columns hold numbers, and which results belong to them."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from companion.tables.build import faulty_table, numbered_table, unnumbered_table
+from companion.tables.digits import digit_dice, notation, plain_key
 from companion.tables.keys import read_key, split_dice
 from companion.tables.model import Fault, Row, Table
 from companion.tables.pieces import shown
@@ -20,6 +22,8 @@ class Line(NamedTuple):
 
 def read_grid(name: str, dice: str, lines: Sequence[Line]) -> list[Table]:
     """The first line is the header, which may be blank. All lines have the same number of cells."""
+    if len(lines[0].cells) > 1 and (sides := digit_dice(lines[0].cells[0])):
+        return _with_digits(name, sides, lines)
     header, body = _header_and_body(lines)
     if not body:
         return []
@@ -51,6 +55,19 @@ def read_grid(name: str, dice: str, lines: Sequence[Line]) -> list[Table]:
         )
         for titles, halves in parts.items()
     ]
+
+
+def _with_digits(name: str, sides: list[int], lines: Sequence[Line]) -> list[Table]:
+    plain = [Line(lines[0].number, [f"dice: {notation(sides)}", *lines[0].cells[1:]])]
+    for number, cells in (line for line in lines[1:] if any(line.cells)):
+        if not (key := plain_key(cells[0], sides)):
+            example = ";".join(f"1-{top}" for top in sides)
+            sentence = f'"{shown(cells[0])}" needs faces for each die, within {example}.'
+            return [faulty_table(name, number, sentence)]
+        if len(plain) > math.prod(sides):
+            return [faulty_table(name, number, "There are more rows than the dice can give.")]
+        plain.append(Line(number, [key, *cells[1:]]))
+    return read_grid(name, "", plain)
 
 
 def _weighted(name: str, dice: str, column: int, body: list[Line]) -> Table:
@@ -132,8 +149,10 @@ def _numbered(
             if all(cells[column] in _NOTHING for column in (key, *results)):
                 continue
             totals = read_key(cells[key])
-            text = _result([(header[column], cells[column]) for column in results])
-            if not totals:
+            text = labelled([(header[column], cells[column]) for column in results])
+            if not cells[key]:
+                faults.append(Fault(number, "This row has no number. Give it one, or remove it."))
+            elif not totals:
                 sentence = f'"{shown(cells[key])}" is not a number or a range like 3-5.'
                 faults.append(Fault(number, sentence))
             elif not text:
@@ -145,7 +164,8 @@ def _numbered(
     return replace(table, rows=tuple(sorted(table.rows, key=lambda row: row.totals[0].start)))
 
 
-def _result(cells: list[tuple[str, str]]) -> str:
+def labelled(cells: list[tuple[str, str]]) -> str:
+    """A row's cells as one result, each after its column's header."""
     if len(cells) == 1:
         return cells[0][1]
     filled = ((title, cell) for title, cell in cells if cell not in _NOTHING)

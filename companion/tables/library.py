@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from companion.dice import Source
 from companion.errors import BadInput
-from companion.tables.drawing import Drawing
+from companion.tables.drawing import Drawing, totals_left
 from companion.tables.folder import Folder, Listing, Version, stem
 from companion.tables.links import Links
 from companion.tables.model import Draw, Table
@@ -105,9 +105,16 @@ class Library:
     def draw(self, table: Table, source: Source) -> Draw:
         return Drawing(table, self._links(table), source).draw(set())
 
+    def deal(self, table: Table, dealt: Sequence[int], source: Source) -> Draw | None:
+        """A row that none of the totals in `dealt` gave. None when there is none left."""
+        used = {table.identity(row) for total in dealt for row in table.rows_for(total)}
+        if not totals_left(table, used):
+            return None
+        return Drawing(table, self._links(table), source).draw(used)
+
     def draw_several(self, table: Table, count: int, source: Source) -> list[Draw]:
         """Without repeats."""
-        different = len({row.template for row in table.rows})
+        different = len(set(map(table.identity, table.rows)))
         if count > different:
             results = counted(different, "different result")
             raise BadInput(f'"{table.name}" has only {results}. Draw fewer.')

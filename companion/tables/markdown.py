@@ -16,6 +16,7 @@ from companion.tables.markup import (
     block_parser,
     content_lines,
     front_matter,
+    oracle_name,
     template,
     title,
 )
@@ -67,7 +68,7 @@ class _Document:
         self.lines = content_lines(text)
         self.ids = dict(block_ids(text))
         self.tokens = block_parser().parse("\n".join(line for _, line in self.lines))
-        self.sections = self._sections(name)
+        self.sections = self._sections(oracle_name(self.front_matter) or name)
 
     def tables(self) -> list[Table]:
         return [table for section in self.sections for table in self._tables(section)]
@@ -75,8 +76,8 @@ class _Document:
     def bare_sections(self) -> list[BareLines]:
         """The sections that hold nothing but lines of text."""
         return [
-            BareLines(section.name, section.dice, section.parent, lines)
-            for section in self.sections
+            BareLines(section.name, section.dice, section.parent, lines, has_heading=place > 0)
+            for place, section in enumerate(self.sections)
             if not any(map(_is_table, section.blocks))
             if (lines := [line for block in section.blocks for line in self._text_lines(block)])
         ]

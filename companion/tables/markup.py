@@ -33,6 +33,8 @@ _REFERENCE = re.compile(r"(?<!\[)\[([^\[\]]+)\]\[[^\[\]]*\]")
 _MARKUP = re.compile(r"[*_`\[<&\\~=\n]")
 _ROLLER = re.compile(r"dice(?:[-+]|-mod)?:(.*)", re.I | re.S)
 _ROLLER_LINK = re.compile(r"([^\[]*)(?:\[\[([^\[\]]*)\]\]|\[[^\[\]]*\]\((.*)\))(.*)")
+# In a heading or a header, a link to a table is a button that rolls it.
+_ROLL_BUTTON = re.compile(r"`dice(?:[-+]|-mod)?: *\[\[[^`]*+`", re.I)
 _ROLLER_FLAGS = re.compile("(?:no)?(?:dice|form|render|parens)|avg|none|line|paragraph|text.*")
 _ORACLE = re.compile(r"(?:datasworn:|id:)?(oracle_rollable:.*|.*/oracles/.*)")
 _BETWEEN_LINKS = re.compile(r"\W*(?:and\W*)?")
@@ -43,6 +45,13 @@ _GONE = "\0"
 def front_matter(text: str) -> str:
     match = _FRONT_MATTER.match(text)
     return match[0] if match else ""
+
+
+def oracle_name(front_matter: str) -> str:
+    """An Iron Vault oracle may take its name from a property instead of its file."""
+    is_oracle = re.search(r"(?m)^type: *[\"']?oracle_rollable", front_matter)
+    named = re.search(r"(?m)^name:(.*)", front_matter)
+    return title(named[1].strip().strip("\"'")) if is_oracle and named else ""
 
 
 def block_ids(text: str) -> list[tuple[int, str]]:
@@ -130,7 +139,7 @@ def template(source: str) -> str:
 
 def title(source: str) -> str:
     """A heading or header as clean text. Its dice are named, not rolled."""
-    return shown(template(source.replace("`", "")))
+    return shown(template(_ROLL_BUTTON.sub("", source).replace("`", "")))
 
 
 def _wiki_label(match: re.Match[str]) -> str:
@@ -142,8 +151,9 @@ def _wiki_label(match: re.Match[str]) -> str:
 
 
 def _oracles(tokens: Sequence[Token]) -> str:
-    """Iron Vault: a result that is nothing but links to oracles is rolled on them."""
+    """Iron Vault's links to oracles are rolled. Amid words, a mere path to one is not."""
     parts, oracle, label, linked = [], "", "", False
+    has_id = any("oracle_rollable:" in str(token.attrs.get("href")) for token in tokens)
     for token in tokens:
         if token.type == "link_open":
             href = unquote(str(token.attrs["href"]))
@@ -154,7 +164,7 @@ def _oracles(tokens: Sequence[Token]) -> str:
             oracle, linked = "", True
         elif oracle:
             label += token.content
-        elif _BETWEEN_LINKS.fullmatch(token.content):
+        elif has_id or _BETWEEN_LINKS.fullmatch(token.content):
             parts.append(_word(token))
         else:
             return ""
@@ -179,7 +189,7 @@ def _roller(formula: str) -> str:
     """Obsidian's Dice Roller: `2d4|noform`, or `1d3[[Note#^id]]|Column`."""
     match = _ROLLER_LINK.fullmatch(formula)
     if not match:
-        return inline_dice(formula.partition("|")[0])
+        return inline_dice(formula.partition("|")[0].replace("d66%", "d66"))
     target = unquote(match[3].strip("<>")) if match[3] else (match[2] or "").partition("|")[0]
     file, caret, block = target.partition("^")
     file, _, heading = file.partition("#")

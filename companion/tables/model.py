@@ -53,6 +53,11 @@ class Table:
     ids: tuple[str, ...] = ()  # For links alone.
     group: str = ""  # Its collection. Tables that share a name in a file become "Group Name".
     path: Path | None = None  # Set by `files.py`.
+    is_deck: bool = False  # No row comes again until all have been drawn.
+
+    def identity(self, row: Row) -> str:
+        """What must not repeat: the result, or in a deck, which may hold two alike, the card."""
+        return f"{row.totals} {row.template}" if self.is_deck else row.template
 
     def rows_for(self, total: int) -> list[Row]:
         spans, reach = self._spans

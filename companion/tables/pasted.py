@@ -6,21 +6,19 @@ from typing import NamedTuple
 
 from companion.tables.build import faulty_table, numbered_table
 from companion.tables.columns import KEY, follows, split_columns
+from companion.tables.entries import read_list
 from companion.tables.keys import read_key, split_dice
 from companion.tables.model import Fault, Row, Table
-from companion.tables.pbtw import read_list
 from companion.tables.plain import even_text, template
 from companion.tables.sheet import read_sheet
-from companion.text import printable
+from companion.tables.wrapping import DANGLING, WRAPS_AFTER, Part, is_footer, joined
+from companion.text import excerpt, printable
 
 _ROW = re.compile(rf"({KEY})(?:$|([.:)]\s++|[.:),;|](?![0-9])|\s++[-–—|:]\s|\s*\t)|\s)(.*)", re.I)
 _HEADER = re.compile(
     r"(?:roll )?\(?([0-9]?[dw](?:[0-9]{1,4}|%)(?:[-+][0-9]+)?)\)?(?!\w)|roll\b", re.I
 )
 _RULE = re.compile(r"[-=_─—\s]{3,}")
-_DANGLING = re.compile(r"(?:,|\b(?:an?|the|of|to|for|with|by|and|or|at|in|within|than))$")
-# A shorter line would have had room for the next word.
-_WRAPS_AFTER = 24
 
 
 class _Line(NamedTuple):
@@ -37,6 +35,7 @@ class _Block:
     heading: list[_Line]
     rows: list[list[_Line]] = field(default_factory=list)
     notes: list[_Line] = field(default_factory=list)
+    footers: list[_Line] = field(default_factory=list)
 
 
 def read_text(text: str, name: str) -> list[Table]:
@@ -101,13 +100,15 @@ def _blocks(lines: list[_Line]) -> list[_Block]:
     after = dict(zip((line.number for line in keyed), keyed[1:], strict=False))
     blocks: list[_Block] = []
     loose: list[_Line] = []  # The lines since the last one that began a row.
-    for place, line in enumerate(lines):
+    for line in lines:
         following = after.get(line.number)
         rows = blocks[-1].rows if blocks else []
+        above = loose[-1] if loose else rows[-1][0] if rows else line
+        if rows and _is_off_the_page(line, above, rows[-1][0], following):
+            blocks[-1].footers.append(line)
+            continue
         if not line.key or (
-            _runs_on(line, lines[place - 1], rows[-1][0], following)
-            if rows
-            else _is_title(line, following)
+            _runs_on(line, above, rows[-1][0], following) if rows else _is_title(line, following)
         ):
             loose.append(line)
             continue
@@ -141,6 +142,22 @@ def _is_title(line: _Line, following: _Line | None) -> bool:
     return following.key[0].start <= min(line.key[0].start - 1, 2)
 
 
+def _is_off_the_page(line: _Line, above: _Line, row: _Line, following: _Line | None) -> bool:
+    """Whether the line is a page's number or footer."""
+    if above is row and not row.rest:
+        return False
+    if not line.key:
+        return is_footer(line.whole) and not DANGLING.search(above.whole)
+    if not line.whole.isdecimal():
+        return is_footer(line.whole)  # "- 13 -" starts like a row for minus 13.
+    if DANGLING.search(above.whole):
+        return False
+    if following and follows(row.key, following.key):
+        return True
+    is_row = follows(row.key, line.key) or bool(following and follows(line.key, following.key))
+    return not is_row and line.key[0].start > row.key[-1].start
+
+
 def _runs_on(line: _Line, above: _Line, row: _Line, following: _Line | None) -> bool:
     """Whether a line that starts with a number is more of the row above."""
     is_next = follows(row.key, line.key)
@@ -151,9 +168,9 @@ def _runs_on(line: _Line, above: _Line, row: _Line, following: _Line | None) -> 
         return False
     if line.spaced or above.whole.endswith((".", "!", "?")) or _is_header(above):
         return False
-    if _DANGLING.search(above.whole):
+    if DANGLING.search(above.whole):
         return True
-    if len(above.whole) < _WRAPS_AFTER:
+    if len(above.whole) < WRAPS_AFTER:
         return False
     in_sentence = line.rest[:1].islower() and not row.rest[:1].islower()
     return in_sentence or (not line.marked and bool(re.match(r"[0-9]+[.:)\t]", row.whole)))
@@ -190,7 +207,8 @@ def _heading_start(loose: list[_Line], row: _Line) -> int:
 def _tables(block: _Block, file_name: str) -> list[Table]:
     name, dice, headers = _read_heading([line.whole for line in block.heading])
     name = printable(name or (headers[0] if len(headers) == 1 else "")) or file_name
-    rows = [Row(lines[0].key, _joined(lines), lines[0].number) for lines in block.rows]
+    texts, notes = joined(list(map(_parts, block.rows)))
+    rows = [Row(r[0].key, text, r[0].number) for r, text in zip(block.rows, texts, strict=True)]
     # When the rows already fill the dice, a number within a result is only a number.
     whole = dice and len(headers) < 2 and not numbered_table(name, dice, rows).faults
     columns = [rows] if whole else split_columns(rows, announced=bool(dice) or len(headers) > 1)
@@ -206,12 +224,18 @@ def _tables(block: _Block, file_name: str) -> list[Table]:
     names = [name] * len(parts)
     if len(parts) > 1 and len(headers) == len(parts):
         names = [printable(header) or name for header in headers]
-    notes = [Fault(line.number, "The text from here on is in no row.") for line in block.notes[:1]]
+    notes += [Fault(line.number, "The text from here on is in no row.") for line in block.notes[:1]]
+    notes += map(_left_out, block.footers)
     if len(columns) > 1 and len(headers) < 2:
         sentence = "These lines are read as columns. If they are not, name the dice above them."
         notes.append(Fault(rows[0].line, sentence))
     tables = (_table(each, dice, part) for each, part in zip(names, parts, strict=True))
     return [replace(table, warnings=(*table.warnings, *notes)) for table in tables]
+
+
+def _left_out(footer: _Line) -> Fault:
+    read = printable(f'"{excerpt(footer.whole, 40)}" is left out, as a page\'s number or footer.')
+    return Fault(footer.number, f"{read} If it belongs to a row, put it on that row's line.")
 
 
 def _table(name: str, dice: str, rows: list[Row]) -> Table:
@@ -241,16 +265,9 @@ def _read_heading(lines: list[str]) -> tuple[str, str, list[str]]:
         dice = named or dice or (split_dice(asked[1])[1] if asked else "")
         if title and not title.isdecimal() and not title.endswith(".") and len(title) <= 80:
             titles.append(title)
-    return titles[0] if titles else "", dice, headers
+    return min(titles, key=is_footer, default=""), dice, headers
 
 
-def _joined(lines: list[_Line]) -> str:
-    parts = [lines[0].rest]
-    for line in lines[1:]:
-        above = parts[-1]
-        if not re.fullmatch("[^\\W\\d_][-‐\u00ad]", above[-2:]):
-            parts.append(" ")
-        elif line.whole[0].islower() and "-" not in above.rpartition(" ")[2][:-1]:
-            parts[-1] = above[:-1]
-        parts.append(line.whole)
-    return "".join(parts).strip()
+def _parts(lines: list[_Line]) -> list[Part]:
+    texts = [lines[0].rest, *(line.whole for line in lines[1:])]
+    return [Part(e.number, text, e.spaced) for e, text in zip(lines, texts, strict=True) if text]

@@ -10,9 +10,12 @@ from itertools import pairwise
 from companion.tables.build import faulty_table, unnumbered_table
 from companion.tables.cells import read_cells
 from companion.tables.dates import mended, readings
+from companion.tables.digits import digit_dice
 from companion.tables.grid import Line, read_grid
+from companion.tables.headers import PRICE_TITLE, RESULT_TITLE, unnumbered_columns
 from companion.tables.keys import read_key, split_dice
 from companion.tables.model import Fault, Row, Table
+from companion.tables.names import spoken
 from companion.tables.plain import even_text, template
 from companion.text import excerpt, listed, printable
 
@@ -23,7 +26,6 @@ _LOW = re.compile(r"(?:\w+[ _])?(?:min|minimum|from|low|start|floor|von)(?:[ _]\
 _HIGH = re.compile(r"(?:\w+[ _])?(?:max|maximum|to|high|end|ceiling|bis)(?:[ _]\w+)?", re.I)
 _WEIGHT_TITLE = re.compile(r"(?:weight(?:s|ing)?|chance|odds|probability|frequency|%)[ (%)]*", re.I)
 _WEIGHT = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{1,6})?) ?%?")
-_RESULT_TITLE = re.compile(r"(?:result|name|item|text|description|outcome)s?|entry|.*:", re.I)
 # How people keep a spreadsheet from making a date, and how it saves a whole number.
 _GUARDED_KEY = re.compile(r"""="([-–0-9 ]+)"|'([-–0-9 ]+)|([0-9]+)\.0""")
 
@@ -125,9 +127,12 @@ def _tables(name: str, dice: str, lines: list[Line]) -> list[Table]:
     if len(lines[0].cells) == 1:
         return [_single_column(name, dice, lines)]
     blank = [""] * (len(lines[0].cells) - 1)
+    warnings = []
     if _is_key(lines[0].cells[0]):
+        warnings += _weight_doubts(lines, 0)
         lines = [Line(lines[0].number, ["", *blank]), *lines]
     elif all(read_key(line.cells[-1]) for line in lines):
+        warnings += _weight_doubts(lines, -1)
         lines = [Line(lines[0].number, [*blank, "Roll"]), *lines]
     header = lines[0].cells
     weights = next((n for n, cell in enumerate(header) if _WEIGHT_TITLE.fullmatch(cell)), None)
@@ -138,26 +143,47 @@ def _tables(name: str, dice: str, lines: list[Line]) -> list[Table]:
         keys = [0]
     if weights is not None and not keys:
         return [_weighted(name, dice, lines, weights)]
-    warnings = []
+    if not keys and all(header) and not digit_dice(header[0]):
+        return unnumbered_columns(name, dice, lines)
     for column in keys:
         note = _mend_keys(body, column, split_dice(header[column])[1] or dice)
         if note and note[1]:
             return [faulty_table(name, *note[0])]
         warnings += [note[0]] if note else []
     tables = read_grid(name, dice, lines)
-    return [replace(table, warnings=(*table.warnings, *warnings)) for table in tables]
+    return [_with_warnings(table, warnings) for table in tables]
+
+
+def _with_warnings(table: Table, warnings: list[Fault]) -> Table:
+    """A table that cannot be drawn shows only its faults, and a wrong guess may be their cause."""
+    if table.faults:
+        return replace(table, faults=(*table.faults, *warnings))
+    return replace(table, warnings=(*table.warnings, *warnings))
 
 
 def _single_column(name: str, dice: str, lines: list[Line]) -> Table:
-    first = lines[0].cells[0]
-    title, named_dice = split_dice(first)
-    counts_rows = named_dice and (not title or named_dice == f"1d{len(lines) - 1}")
-    is_header = counts_rows or _RESULT_TITLE.fullmatch(first) or first.lower() == name.lower()
     rows = [Row((), cells[0], number) for number, cells in lines if cells[0]]
-    if is_header and len(rows) > 1:
-        return unnumbered_table(name, named_dice or dice, rows[1:])
+    for place, row in reversed(list(enumerate(rows[:-1][:2]))):
+        title, named_dice = split_dice(row.template)
+        counts_rows = named_dice == f"1d{len(rows) - place - 1}" or (named_dice and not title)
+        is_header = RESULT_TITLE.fullmatch(row.template) or spoken(row.template) == spoken(name)
+        # A second line is the header only under a title that is set apart from it.
+        if (counts_rows or is_header) and (not place or row.line > rows[0].line + 1):
+            return unnumbered_table(name, named_dice or dice, rows[place + 1 :])
     sentence = "This line is read as an entry. If it is a header, end it with a colon."
     return replace(unnumbered_table(name, dice, rows), warnings=(Fault(lines[0].number, sentence),))
+
+
+def _weight_doubts(lines: list[Line], column: int) -> list[Fault]:
+    """Under no header, '3,Goblin' and '1,Dragon' are as likely to be weights as rolls."""
+    cells = [line.cells[column] for line in lines]
+    if not all(re.fullmatch("[0-9]{1,9}", cell) for cell in cells):
+        return []
+    numbers = [int(cell) or math.inf for cell in cells[1:]]  # A d10 shows ten as 0.
+    if all(low < high for low, high in pairwise([int(cells[0]), *numbers])):
+        return []
+    sentence = 'These numbers are read as rolls, not weights. Head them "Roll" or "Weight".'
+    return [Fault(lines[0].number, sentence)]
 
 
 def _with_bounds_joined(lines: list[Line]) -> list[Line]:
@@ -225,4 +251,8 @@ def _weighted(name: str, dice: str, lines: list[Line], column: int) -> Table:
         weighed.append((Fraction(weight[1].replace(",", ".")), "; ".join(labelled), number))
     scale = math.lcm(*(share.denominator for share, _, _ in weighed))
     rows = [Row((), text, number, int(share * scale)) for share, text, number in weighed if share]
-    return unnumbered_table(name, dice, rows)
+    table = unnumbered_table(name, dice, rows)
+    if header[column].lower() == "weight" and any(map(PRICE_TITLE.fullmatch, header)):
+        sentence = '"Weight" is read as how likely a row is. If it is how heavy, call it "Mass".'
+        return _with_warnings(table, [Fault(lines[0].number, sentence)])
+    return table

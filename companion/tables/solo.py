@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from companion.tables.build import unnumbered_table
+from companion.tables.entries import title_doubts
 from companion.tables.lists import WEIGHT, list_table
 from companion.tables.markup import template
 from companion.tables.model import Row, Table
@@ -22,6 +23,7 @@ class BareLines(NamedTuple):
     dice: str
     parent: str
     lines: list[tuple[int, str]]
+    has_heading: bool
 
 
 def with_sections(tables: list[Table], sections: list[BareLines], front_matter: str) -> list[Table]:
@@ -74,7 +76,9 @@ def _are_entries(section: BareLines, alone: bool) -> bool:
 
 def _table(section: BareLines) -> Table:
     rows = [Row((), text, number) for number, line in section.lines if (text := template(line))]
-    return replace(list_table(section.name, section.dice, rows), group=section.parent)
+    doubts = () if section.has_heading else tuple(title_doubts(rows, section.name))
+    table = list_table(section.name, section.dice, rows)
+    return replace(table, group=section.parent, warnings=doubts)
 
 
 def _singulars(name: str) -> set[str]:
