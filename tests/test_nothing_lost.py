@@ -105,6 +105,23 @@ def test_restore_asks_first_and_keeps_what_it_replaces(saved, home, companion, t
     assert "A later thought." in companion("journal").stdout
 
 
+def test_a_restore_during_play_is_refused_and_leaves_nothing(
+    saved, home, play, companion, tmp_path
+):
+    companion("backup", tmp_path / "old.zip")
+    play("--campaign", "River")
+    assert "another window" in companion("restore", tmp_path / "old.zip", "--yes").stderr
+    assert list(home.glob("journals/backups/*")) == []
+
+
+def test_backup_replaces_a_backup_but_no_other_zip_file(saved, companion, tmp_path):
+    with zipfile.ZipFile(tmp_path / "photos.zip", "w") as photos:
+        photos.writestr("table.jpg", "dice")
+    assert companion("backup", tmp_path / "photos.zip").returncode == 2
+    assert zipfile.ZipFile(tmp_path / "photos.zip").namelist() == ["table.jpg"]
+    assert [companion("backup", tmp_path / "all.zip").returncode for _ in range(2)] == [0, 0]
+
+
 @pytest.mark.parametrize("content", [b"", b"not a backup", b"PK\x05\x06" + bytes(18)])
 def test_restore_refuses_what_is_no_backup(saved, companion, tmp_path, content):
     (tmp_path / "bad.zip").write_bytes(content)

@@ -4,7 +4,7 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 
@@ -20,12 +20,21 @@ _DATABASE = "journals/companion.db"
 def back_up(home: Home, target: Path) -> None:
     if not home.database.exists():
         raise BadInput("There is nothing to back up yet. Start with: companion play")
-    if target.exists() and not (zipfile.is_zipfile(target) or target.stat().st_size == 0):
+    if target.exists() and not (_is_a_backup(target) or target.stat().st_size == 0):
         raise BadInput(f"{target} exists and is not a backup. Choose another name.")
     with TemporaryDirectory() as scratch, open_store(home.database, reading=True) as store:
         copy(store.db, Path(scratch, "copy"))
         files = {name: path for name, path in _files(home) if path.resolve() != target.resolve()}
         _pack(target, {_DATABASE: Path(scratch, "copy"), **files})
+
+
+def _is_a_backup(path: Path) -> bool:
+    """Many documents are zip files too."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _DATABASE in archive.namelist()
+    except (zipfile.BadZipFile, OSError):
+        return False
 
 
 def holds_work(home: Home) -> bool:
@@ -68,6 +77,7 @@ def check(backup: Path, unpacked: Home) -> None:
 
 def restore(home: Home, unpacked: Home) -> Path | None:
     """Returns where whatever it replaced has been kept."""
+    _refuse_during_play(home)
     kept = _set_aside(home) if holds_work(home) else None
     with open_store(home.database) as store, ExitStack() as claims:
         logs = [store.open(campaign.name) for campaign in store.campaigns()]
@@ -87,6 +97,13 @@ def repack(backup: Path, unpacked: Home) -> None:
         _pack(backup, {_DATABASE: unpacked.database, **dict(_files(unpacked))})
     else:
         write_whole(backup, unpacked.database.read_bytes())
+
+
+def _refuse_during_play(home: Home) -> None:
+    with suppress(Damaged), open_store(home.database) as store:
+        for campaign in store.campaigns():
+            with store.open(campaign.name).claim():
+                pass
 
 
 def _set_aside(home: Home) -> Path:
