@@ -80,6 +80,7 @@ def test_the_page_stands_alone_and_its_links_lead_somewhere(two_turns, export):
     assert len(set(page.values("id"))) == len(page.values("id"))
     assert {f"#{each}" for each in page.values("id")} > set(page.values("href")) > {"#memorial"}
     assert "Oda" not in source
+    assert "<li>Turn 1, sector 5, won: &lt;b&gt;&amp;</li>" in source
 
 
 def test_json_has_everything_but_a_living_true_name(two_turns, export):
@@ -159,3 +160,22 @@ def test_export_refuses_to_replace_the_record(two_turns, companion, home):
         assert reason in result.stderr
     assert journal(home, "Ana") == before
     assert "Choose Ana or Bo" in companion("export", "--player", "Cy").stderr
+
+
+def test_only_dice_are_called_dice(play, export):
+    playing = play("free", "--dice", "physical")
+    playing.send("add 3 to rope", "We climbed.", "roll 1d6", "4")
+    assert re.findall("<sub>(.*?):", export()) == ["Rope", "Dice"]
+
+
+@pytest.mark.parametrize("out", ["-", "/dev/stdout"])
+def test_the_chronicle_can_be_piped(play, companion, out):
+    play("free").send("Zoë climbed.")
+    result = companion("export", "--format", "json", "--out", out)
+    assert json.loads(result.stdout)["entries"][0]["text"] == "Zoë climbed."
+
+
+def test_a_name_that_belies_the_format_is_pointed_out(play, companion, tmp_path):
+    play("free").send("We climbed.")
+    assert "--format html" in companion("export", "--out", tmp_path / "a.html").stderr
+    assert companion("export", "--out", tmp_path / "a.html", "--format", "html").stderr == ""

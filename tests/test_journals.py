@@ -146,6 +146,21 @@ def test_search_spans_campaigns_and_takes_any_punctuation(evening, play, compani
     assert "In River: Cattle held the bridge." in other.send("search for bridge")["said"]
 
 
+def test_search_finds_what_is_about_someone_without_naming_them(evening, companion):
+    evening.send("/eulogy for Mara Voss", "She rowed us all.", "Mara had a boat.")
+    assert companion("search", "mara").stdout.splitlines() == [
+        "River, entry 4, Ana: Eulogy for Mara Voss: She rowed us all.",
+        "River, entry 5, Ana: Mara had a boat.",
+    ]
+
+
+def test_edit_takes_a_number_from_any_campaign(evening, play, home, companion):
+    play("free", "--campaign", "Hills", "--players", "Bo").send("Later.")
+    assert companion("edit", 1, EDITOR="sed -i s/Cattle/Kettle/").stdout == "Saved.\n"
+    assert "Kettle held the bridge." in journal(home, "Ana")
+    assert "Hills has no entry 1" in companion("edit", 1, "--campaign", "Hills").stderr
+
+
 def test_a_note_from_the_shell_survives_undo_in_play(evening, home, companion):
     assert companion("note", "-5", "degrees", "tonight").returncode == 0
     evening.send("undo")

@@ -40,3 +40,18 @@ def test_a_database_from_a_newer_version_is_refused(war, companion, home):
     result = companion("play", "--campaign", "War")
     assert result.returncode == 1
     assert "newer version" in result.stderr
+
+
+def test_what_was_told_in_anothers_turn_stands_under_that_turns_heading(war, home, companion):
+    playing = war("Ana,Bo")
+    playing.send("", "Kettle", "", "", "Magpie", "", "Mud to the knees.")
+    assert "Turn 1" not in journal(home, "Bo")
+    playing.send("A dog is barking.")
+    step_by_step = journal(home, "Bo")
+    for text in (step_by_step, companion("journal", "--player", "Bo").stdout):
+        assert text.index("Turn 1: Kettle") < text.index("A dog is barking.")
+    playing.send("/undo")
+    assert "Turn 1" not in journal(home, "Bo")
+    (home / "journals" / "War" / "Bo.md").unlink()
+    playing.send("/redo")
+    assert journal(home, "Bo") == step_by_step

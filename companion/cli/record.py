@@ -1,6 +1,7 @@
 """The commands that read what has been played, or add to it."""
 
 import json
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -36,7 +37,8 @@ def export(
         Format, typer.Option("--format", help="Markdown, a web page or JSON.")
     ] = Format.md,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Where to write it. Replaces FILE.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Where to write it. Replaces FILE; - prints it."),
     ] = None,
     player: PlayerName = None,
     story_only: StoryOnly = False,
@@ -44,23 +46,31 @@ def export(
     """Write the chronicle, or one player's part of it."""
     from companion.journal import exports
 
+    options = exports.Options(kind.value, player, story_only)
     with open_campaign(campaign, reading=True) as log:
-        print(exports.export(log, out, exports.Options(kind.value, player, story_only)))
+        if str(out) in ("-", "/dev/stdout"):
+            sys.stdout.buffer.write(exports.as_text(log, options).encode())
+            return
+        print(exports.export(log, out, options))
+    named = out.suffix.lower().removeprefix(".") if out else kind
+    if named != kind and named in list(Format):
+        warn(f"It was written as {kind}, though its name says {named}. Add: --format {named}")
 
 
 def journal(campaign: CampaignName = None, player: PlayerName = None) -> None:
     """Show a campaign's entries with their numbers, or one player's."""
     from companion.games.entry import TOLD
     from companion.games.seats import find_player
-    from companion.journal.journals import belongs_to, journal_files
+    from companion.journal.journals import journal_files, part_of
 
     with open_campaign(campaign, reading=True) as log:
-        player = player and find_player(tuple(journal_files(log)), player)
-        for entry in log.entries.since():
-            if not player or belongs_to(entry, player):
-                teller = f"{entry.speaker}: " if entry.speaker and entry.kind in TOLD else ""
-                gap = "\n" * (entry.kind == "heading")
-                print(printable(f"{gap}{entry.id:>4}  {teller}{entry.text.strip()}"))
+        entries = log.entries.since()
+        if player:
+            entries = part_of(find_player(tuple(journal_files(log)), player), entries)
+        for entry in entries:
+            teller = f"{entry.speaker}: " if entry.speaker and entry.kind in TOLD else ""
+            gap = "\n" * (entry.kind == "heading")
+            print(printable(f"{gap}{entry.id:>4}  {teller}{entry.text.strip()}"))
 
 
 def search(
@@ -133,6 +143,10 @@ def edit(
 ) -> None:
     """Open an entry in $EDITOR."""
     from companion.journal.changes import edit_entry, entry_to_edit
+    from companion.store import open_store
 
+    if entry and campaign is None:  # Search gives numbers from every campaign.
+        with open_store(find_home().database) as store:
+            campaign = store.holder_of(entry)
     with open_campaign(campaign) as log:
         print("Saved." if edit_entry(log, entry_to_edit(log, entry)) else "Nothing was changed.")

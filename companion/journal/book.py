@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from companion.games.entry import TOLD, Kind
 from companion.games.protocol import Game
-from companion.journal.journals import belongs_to
+from companion.journal.journals import part_of
 from companion.journal.map import Mark
 from companion.store import Campaign, Stored
 
@@ -78,17 +78,8 @@ class Book:
 
     @cached_property
     def entries(self) -> list[Stored]:
-        """One player's part keeps the heading over anything that they told in another's turn."""
-        kept, heading = [], None
-        for entry in self.record:
-            if self.player and not belongs_to(entry, self.player):
-                heading = entry if entry.kind == "heading" else heading
-            elif not (self.story_only and entry.kind in DICE):
-                if heading and entry.kind != "heading":
-                    kept.append(heading)
-                kept.append(entry)
-                heading = None
-        return kept
+        wanted = (each for each in self.record if not (self.story_only and each.kind in DICE))
+        return list(part_of(self.player, wanted) if self.player else wanted)
 
     @cached_property
     def _included(self) -> set[int]:

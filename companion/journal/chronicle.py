@@ -63,7 +63,7 @@ def _block(piece: Piece, anchors: Mapping[str, str], map_file: str | None) -> st
 
 def _paragraph(paragraph: Paragraph) -> str:
     if paragraph.style == "dice":
-        return f"<sub>Dice: {inline(paragraph.text)}</sub>"
+        return f"<sub>{inline(paragraph.text)}</sub>"
     if paragraph.style == "prose":
         return escaped(paragraph.text)
     return "\n\n".join(f"*{inline(line)}*" for line in paragraph.text.splitlines() if line.strip())

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from companion.journal.book import Book
 from companion.journal.chronicle import link_to
-from companion.journal.map import draw_map
+from companion.journal.map import draw_map, told
 from companion.journal.markdown import escaped
 from companion.journal.outline import outline
 from companion.journal.pieces import (
@@ -61,7 +61,20 @@ def _element(piece: Piece, book: Book) -> str:
         case Contents(links):
             return f"<nav>{''.join(map(_link, links))}</nav>"
         case Map():
-            return f"<figure>{draw_map(book.marks, book.campaign.name)}</figure>"
+            return _map(book)
+
+
+def _map(book: Book) -> str:
+    """On a phone the key and the symbols are too small to read, so a caption stands in."""
+    key = "<p>Blue is ground won, and red is ground lost. The faint lines are earlier ones.</p>"
+    turns = "".join(f"<li>{_text(told(mark))}</li>" for mark in book.marks)
+    caption = (
+        f"{key}<details><summary>Its symbols, turn by turn</summary><ul>{turns}</ul></details>"
+    )
+    return (
+        f"<figure><div>{draw_map(book.marks, book.campaign.name)}</div>"
+        f"{f'<figcaption>{caption}</figcaption>' if turns else ''}</figure>"
+    )
 
 
 def _telling(telling: Telling) -> str:

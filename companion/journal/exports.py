@@ -44,6 +44,10 @@ def export(log: Log, out: Path | None = None, options: Options = _WHOLE_IN_MARKD
     return path
 
 
+def as_text(log: Log, options: Options) -> str:
+    return _content(_book(log, options), None, options)
+
+
 def refresh_exports(log: Log) -> None:
     for row in list(log.db.table("exports").rows_where("campaign = ?", [log.campaign.id])):
         path = _home(log) / row["path"]
@@ -62,7 +66,7 @@ def _spoken(piece: Piece) -> Iterator[str]:
     match piece:
         case Heading(text=text) | Paragraph(text=text):
             is_dice = isinstance(piece, Paragraph) and piece.style == "dice"
-            yield f"Dice: {text.replace(' · ', '; ')}." if is_dice else text
+            yield f"{text.replace(' · ', '; ')}." if is_dice else text
         case Telling(text, lead, teller):
             if lead or teller:
                 yield ", told by ".join(filter(None, (lead, teller))) + ":"
@@ -71,7 +75,7 @@ def _spoken(piece: Piece) -> Iterator[str]:
             yield f"{name}. {note}" if name else note
 
 
-def _content(book: Book, path: Path, options: Options) -> str:
+def _content(book: Book, path: Path | None, options: Options) -> str:
     if options.format == "json":
         return chronicle_json(book)
     if options.format == "html":
@@ -79,7 +83,7 @@ def _content(book: Book, path: Path, options: Options) -> str:
 
         return chronicle_html(book)
     # Nothing can stand beside a pipe or a terminal.
-    if not book.game.has_map or (path.exists() and not path.is_file()):
+    if not book.game.has_map or path is None or (path.exists() and not path.is_file()):
         return chronicle(book, None)
     map_file = path.with_name(f"{path.stem}-map.svg")
     write_whole(map_file, draw_map(book.marks, book.campaign.name))

@@ -8,7 +8,7 @@ import mmap
 import os
 import re
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from companion.errors import in_words
@@ -28,8 +28,21 @@ class _EditedMeanwhile(Exception):
     pass
 
 
-def belongs_to(entry: Stored, player: str) -> bool:
+def _belongs_to(entry: Stored, player: str) -> bool:
     return entry.player in (None, player) or entry.speaker == player
+
+
+def part_of(player: str, entries: Iterable[Stored]) -> Iterator[Stored]:
+    """One player's part keeps the heading over anything that they told in another's turn."""
+    heading = None
+    for entry in entries:
+        if _belongs_to(entry, player):
+            if heading and entry.kind != "heading":
+                yield heading
+            yield entry
+            heading = None
+        elif entry.kind == "heading":
+            heading = entry
 
 
 def journal_files(log: Log) -> dict[str, Path]:
@@ -112,17 +125,27 @@ class _Journal:
             self._write_whole(self._parse(self._path.read_bytes()))
         return []
 
+    def _back_to_heading(self, first: int) -> int:
+        """Another's heading comes and goes with the first thing that this player told under it."""
+        for entry in self._log.entries.before(first):
+            if _belongs_to(entry, self._player):
+                break
+            if entry.kind == "heading":
+                return entry.id
+        return first
+
     def _write_end(self, first: int) -> bool:
         """False if it would have to cut through the player's own text."""
-        blocks = merged([], self._entries(first))
         with self._path.open("r+b") as file:
             with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-                cut, size = _start_of(first, content), len(content)
+                if _start_of(first, content) == len(content) and not self._entries(first):
+                    return True  # Looking back for a long-silent player would slow every step.
+                first = self._back_to_heading(first)
+                cut = _start_of(first, content)
                 newline = "\r\n" if content[-2:] == b"\r\n" else "\n"
                 if any(isinstance(piece, str) for piece in self._parse(content[cut:])):
                     return False
-            if cut == size and not blocks:
-                return True
+            blocks = merged([], self._entries(first))
             file.truncate(cut)
             file.seek(cut)
             file.write(blocks.replace("\n", newline).encode())
@@ -144,7 +167,7 @@ class _Journal:
         return [f"What else you wrote is kept in {self._path}, at line {listed(lines)}."]
 
     def _entries(self, first: int) -> list[Stored]:
-        return [each for each in self._log.entries.since(first) if belongs_to(each, self._player)]
+        return list(part_of(self._player, self._log.entries.since(first)))
 
     def _parse(self, content: bytes) -> list[Piece]:
         text = decoded(content)

@@ -22,12 +22,12 @@ from companion.journal.map_layout import (
 from companion.journal.symbols import SIDE, SYMBOLS
 from companion.text import counted, folded, listed, printable
 
-__all__ = ["Mark", "draw_map"]
+__all__ = ["Mark", "draw_map", "told"]
 
 _PAPER, _PENCIL, _SOFT = "#f6f0e1", "#35322e", "#6f685c"
 _BLUE, _RED = "#2c4a68", "#8f3428"
 _FONTS = "'Iowan Old Style','Palatino Linotype',Palatino,Georgia,serif"
-_LARGEST_SYMBOL = 46
+_LARGEST_SYMBOL, _LARGEST_WORD, _LARGEST_NUMBER = 52, 24, 19
 _ROOM_FOR_A_NUMBER = 27
 _LONGEST_WORD, _LONGEST_TITLE = 24, 70
 
@@ -74,6 +74,11 @@ def draw_map(marks: Sequence[Mark], title: str) -> str:
     )
 
 
+def told(mark: Mark) -> str:
+    move = f"Turn {mark.turn}, sector {mark.sector}, {'won' if mark.advance else 'lost'}"
+    return f"{move}: {mark.symbol}" if mark.symbol.strip() else move
+
+
 def _description(marks: Sequence[Mark]) -> str:
     if not marks:
         return "The Theatre of War before the first turn: a straight front line."
@@ -95,20 +100,22 @@ def _sheet(title: str, turns: int) -> Iterator[str]:
     for fill in (_PAPER, "url(#war-map-age)"):
         yield f'<rect width="{WIDTH}" height="{HEIGHT}" fill="{fill}"/>'
     heading = _shortened(title, _LONGEST_TITLE)
-    size = min(30, 780 / _ems(heading))
+    size = min(40, 660 / _ems(heading))
     yield _text(heading, LEFT, 60, size, _PENCIL, 'text-anchor="start" font-style="italic"')
     when = f"after {counted(turns, 'turn')}" if turns else "before the first turn"
-    yield _text(f"The front {when}", RIGHT, 60, 16, _SOFT, 'text-anchor="end" font-style="italic"')
-    yield _text("THE ENEMY", WIDTH / 2, TOP - 24, 15, _RED, 'letter-spacing="7"')
-    yield _text("OUR SIDE", WIDTH / 2, BOTTOM + 56, 15, _BLUE, 'letter-spacing="7"')
+    label = 'class="label"'  # which the chronicle enlarges on a phone
+    corner = f'{label} text-anchor="end" font-style="italic"'
+    yield _text(when.capitalize(), RIGHT, 60, 24, _SOFT, corner)
+    yield _text("THE ENEMY", WIDTH / 2, TOP - 22, 22, _RED, f'{label} letter-spacing="7"')
+    yield _text("OUR SIDE", WIDTH / 2, BOTTOM + 80, 22, _BLUE, f'{label} letter-spacing="7"')
     for sector in range(1, SECTORS + 1):
-        yield _text(str(sector), sector_x(sector), BOTTOM + 29, 16, _SOFT)
+        yield _text(str(sector), sector_x(sector), BOTTOM + 36, 26, _SOFT, label)
 
 
 def _lines(marks: Sequence[Mark], layout: Layout) -> Iterator[str]:
     borders = "".join(f"M{sector_x(n + 0.5):.0f} {TOP - 8}V{BOTTOM + 28}" for n in range(10))
     yield f'<path d="{borders}" stroke="{_SOFT}" opacity=".14"/>'
-    yield f'<path d="M{LEFT} 76H{RIGHT}M{LEFT} 764H{RIGHT}" stroke="{_SOFT}" opacity=".7"/>'
+    yield f'<path d="M{LEFT} 76H{RIGHT}M{LEFT} 792H{RIGHT}" stroke="{_SOFT}" opacity=".7"/>'
     fronts = [STRAIGHT, *(mark.front for mark in marks)]
     now, start = layout.curve(fronts[-1]), layout.y[0]
     # An inner <svg> clips without an id, which two maps on one page would have to share.
@@ -133,13 +140,14 @@ def _lines(marks: Sequence[Mark], layout: Layout) -> Iterator[str]:
 def _mark(mark: Mark, box: Box) -> str:
     colour = _BLUE if mark.advance else _RED
     numbered = min(box.width, box.height) >= _ROOM_FOR_A_NUMBER
-    size = min(box.width * 0.9, box.height - 11 * numbered, _LARGEST_SYMBOL)
+    figures = min(_LARGEST_NUMBER, max(9.5, min(box.width, box.height) / 3.6)) * numbered
+    size = min(box.width * 0.9, box.height - 1.15 * figures, _LARGEST_SYMBOL)
     number = ""
     if numbered:
         # The arrow says which way the turn went, for those who cannot tell the colours apart.
         label = f"{mark.turn}{'↑' if mark.advance else '↓'}"
-        number = _text(label, box.x, box.y + size / 2 + 3.5, 9.5, colour)
-        box = box._replace(y=box.y - 5, height=box.height - 10)
+        number = _text(label, box.x, box.y + size / 2 + 0.4 * figures, figures, colour)
+        box = box._replace(y=box.y - figures / 2, height=size)
     word = _shortened(mark.symbol, _LONGEST_WORD)
     if folded(word) in SYMBOLS:
         tilt = mark.turn * 7 % 13 - 6
@@ -148,9 +156,7 @@ def _mark(mark: Mark, box: Box) -> str:
         drawing = _word(word, box, colour)
     else:
         drawing = f'<circle cx="{box.x:.1f}" cy="{box.y:.1f}" r="{size / 10:.2f}" fill="{colour}"/>'
-    hint = f"Turn {mark.turn}, sector {mark.sector}, {'won' if mark.advance else 'lost'}"
-    hint += f": {_escaped(mark.symbol)}" if word else ""
-    return f"<g><title>{hint}</title>{drawing}{number}</g>"
+    return f"<g><title>{_escaped(told(mark))}</title>{drawing}{number}</g>"
 
 
 def _symbol(name: str, x: float, y: float, size: float, colour: str, tilt: int = 0) -> str:
@@ -163,7 +169,7 @@ def _symbol(name: str, x: float, y: float, size: float, colour: str, tilt: int =
 
 def _word(word: str, box: Box, colour: str) -> str:
     def size_of(lines: list[str]) -> float:
-        return min(15, box.height / len(lines) / 1.1, box.width / max(map(_ems, lines)))
+        return min(_LARGEST_WORD, box.height / len(lines) / 1.1, box.width / max(map(_ems, lines)))
 
     wrapped = textwrap.wrap(word, max(8, len(word) * 2 // 3), break_long_words=False)
     lines = max([word], wrapped, key=size_of)
@@ -185,16 +191,17 @@ def _key(marks: Sequence[Mark]) -> Iterator[str]:
         ("ground lost ↓", patch, f'{_LOST} stroke="{_RED}" stroke-width=".6"'),
     ]
     for index, (meaning, path, look) in enumerate(samples):
-        x = 170 + index * 180
-        yield f'<path d="M{x} 783{path}" {look}/>'
-        yield _text(meaning, x + 45, 787, 13, _SOFT, 'text-anchor="start" font-style="italic"')
+        x = LEFT + 10 + index * 218
+        yield f'<path d="M{x} 820{path}" {look}/>'
+        yield _text(meaning, x + 45, 826, 20, _SOFT, 'text-anchor="start" font-style="italic"')
     used = {folded(mark.symbol) for mark in marks}
     names = [name for name in SYMBOLS if name in used]
-    spacing = min(64, (RIGHT - LEFT) / max(len(names), 1))
+    spacing = min(116, (RIGHT - LEFT) / max(len(names), 1))
+    size = min(19, spacing / max(map(_ems, names), default=1))
     for index, name in enumerate(names):
         centre = WIDTH / 2 + (index - (len(names) - 1) / 2) * spacing
-        yield _symbol(name, centre, 812, 20, _SOFT)
-        yield _text(name, centre, 835, 9.5, _SOFT, 'font-style="italic"')
+        yield _symbol(name, centre, 862, min(30, spacing * 0.8), _SOFT)
+        yield _text(name, centre, 898, size, _SOFT, 'font-style="italic"')
 
 
 def _text(words: str, x: float, y: float, size: float, colour: str, more: str = "") -> str:

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-WIDTH, HEIGHT = 1200, 850
-LEFT, RIGHT, TOP, BOTTOM = 60, 1140, 132, 690
+WIDTH, HEIGHT = 1200, 920
+LEFT, RIGHT, TOP, BOTTOM = 60, 1140, 140, 690
 SECTORS = 9
 SECTOR_WIDTH = (RIGHT - LEFT) / SECTORS
 STRAIGHT = (0,) * SECTORS

@@ -168,7 +168,8 @@ def _aside(dice: Sequence[Stored]) -> Paragraph:
         f"rolled {listed(entry.faces)}" if entry.data.get("bare") else entry.text.rstrip(".")
         for entry in dice
     )
-    return Paragraph("dice", " · ".join(said))
+    lead = "Dice: " if any(entry.faces for entry in dice) else ""  # Cards and counters have none.
+    return Paragraph("dice", lead + " · ".join(said))
 
 
 def _key(person: Person) -> str:

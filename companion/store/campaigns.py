@@ -35,6 +35,11 @@ class Store:
     def named(self, name: str) -> Campaign | None:
         return next((each for each in self.campaigns() if folded(each.name) == folded(name)), None)
 
+    def holder_of(self, entry: int) -> str | None:
+        """The name of the campaign that has the entry with that number."""
+        sql = "SELECT name FROM campaigns WHERE id = (SELECT campaign FROM entries WHERE id = ?)"
+        return next((str(row["name"]) for row in self.db.query(sql, [entry])), None)
+
     def open(self, name: str | None) -> Log:
         """The campaign of that name, or with no name the last one played."""
         campaigns = self.campaigns()
