@@ -13,9 +13,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from companion.phrases import DICTATION, Answer, Command, Vocabulary, dice_from_speech
-from companion.phrases.grammar import Grammar, one_of
+from companion.phrases.grammar import Grammar
 from companion.phrases.words import words
-from companion.voice.ears import Opinion
+from companion.voice.ears import Opinion, preferred
+from companion.voice.lone_number import lone_number
 from companion.voice.nearest import nearest, with_nearest_opening
 from companion.voice.phonetics import in_dictionary, phones, said, unlikeness
 from companion.voice.wake import Request, after_wake_word
@@ -37,6 +38,7 @@ _NEAR, _CLOSE, _ROUGHLY_SAME, _VERY_CLOSE, _ALL_BUT_SAME = 0.45, 0.2, 0.15, 0.1,
 _MENDED = 0.4  # of the opening alone
 _FAR = 0.5  # beyond this, one text is no more unlike than another
 _SHORT_WORD = 5  # sounds
+_UNSURE_HYPHEN = re.compile(r"\d-\d")  # Whisper writes it for "minus", but also for "plus"
 _ABOUT_THE_STORY = {phrase.name for phrase in DICTATION}
 
 
@@ -48,6 +50,10 @@ class Choice(NamedTuple):
 def _is_idle(meaning: Meaning) -> bool:
     """Such as "replace Kettle with Kettle", which sounds very like a real correction."""
     return isinstance(meaning, Command) and len(set(meaning.arguments)) < len(meaning.arguments)
+
+
+def _bare(meaning: Meaning) -> tuple[str, ...]:
+    return said(str(meaning))
 
 
 @dataclass
@@ -62,8 +68,26 @@ class CrossCheck:
 
     def as_request(self) -> Choice:
         """For speech that is known to be meant as a command or an answer."""
-        if self._exact and (not self.opinion.is_rough or self._exact == self._read(self._proposal)):
+        is_sure = not self.opinion.is_rough and not _UNSURE_HYPHEN.search(self._heard)
+        if self._exact and (is_sure or self._exact == self._read(self._proposal)):
             return Choice(self._exact, True)
+        choice = self._weighed()
+        answers = self.vocabulary.answers
+        wants_number = answers.numbers or answers.count == 1
+        if self.opinion.is_rough or not wants_number or isinstance(choice.meaning, Command):
+            return choice
+        return self._with_lone_number(choice)
+
+    def _with_lone_number(self, choice: Choice) -> Choice:
+        """Among a few short words the grammar always finds one, so Whisper has the last say."""
+        is_number = isinstance(choice.meaning, Answer) and choice.meaning.text.isdecimal()
+        if len(words(self._heard)) > 1 or self._opening or (choice.meaning and not is_number):
+            return choice
+        number = lone_number(self.opinion, self._heard, self.vocabulary)
+        answer = self.vocabulary.answer(number) if number else None
+        return Choice(answer, choice.plausible or bool(answer))
+
+    def _weighed(self) -> Choice:
         proposed = self._read(self._proposal)
         first = self._read(self._near[0]) if self._near else None
         apart = unlikeness(self._proposal, self._heard)
@@ -133,17 +157,19 @@ class CrossCheck:
         """Whisper can drop a faint first word, as in "he scratched that"."""
         if isinstance(meaning, Answer) or meaning.name not in _ABOUT_THE_STORY:
             return False
-        wanted = said(readings[meaning])
-        rivals = [(subject, *wanted) for subject in ("he", "she", "we", "i")]
-        return tuple(self.propose(one_of([wanted, *rivals])).split()) in rivals
+        rivals = [f"{subject} {readings[meaning]}" for subject in ("he", "she", "we", "i")]
+        return preferred(self.propose, readings[meaning], *rivals) in rivals
 
     def _is_invented(self, meaning: Meaning, wording: str) -> bool:
         """The hint alone must not turn "three dice" into "three d six"."""
         is_roll = isinstance(meaning, Command) and "d" in said(wording)
         if self.opinion.is_rough or not is_roll or unlikeness(wording, self._heard) <= _CLOSE:
             return False
-        doubt = self.opinion.doubt(spellings(wording, self._opening, self.names))
-        return doubt > _MOST_UNHINTED_DOUBT
+        return self.opinion.doubt(self._spellings(wording)) > _MOST_UNHINTED_DOUBT
+
+    def _spellings(self, wording: str) -> list[str]:
+        capitalised = re.findall(r"(?<=[a-z] )[A-Z][a-z]+", self._heard)
+        return spellings(wording, self._opening, (*capitalised, *self.names))
 
     def _cost(self, meaning: Meaning, wording: str, hint: str) -> float:
         is_proposed = meaning == self._read(self._proposal)
@@ -160,7 +186,7 @@ class CrossCheck:
         cost -= _AGREEMENT * (is_proposed and not unknown)
         reading = self.opinion.hinted(hint)
         if meaning != self._read(after_wake_word(reading, self.wake_word)):
-            cost += self.opinion.doubt(spellings(wording, self._opening, self.names), hint)
+            cost += self.opinion.doubt(self._spellings(wording), hint)
         return cost
 
     def _cheapest(self, costs: dict[Meaning, float], most: float) -> Choice:
@@ -180,7 +206,9 @@ class CrossCheck:
         """Each meaning, in the wording that is most like what was heard."""
         ranked = sorted((*wordings, self._heard), key=lambda each: -unlikeness(each, self._heard))
         readings = {meaning: each for each in ranked if (meaning := self._read(each))}
-        return {m: each for m, each in readings.items() if m == self._own or not _is_idle(m)}
+        # Readings that differ only in marks and capitals are no rivals.
+        distinct = {_bare(meaning): meaning for meaning in (*readings, self._own) if meaning}
+        return {m: readings[m] for m in distinct.values() if m == self._own or not _is_idle(m)}
 
     def _unknown_words(self, meaning: Meaning) -> list[str]:
         """What fills a slot for any words, unless the campaign knows it."""
@@ -231,7 +259,7 @@ class CrossCheck:
 
     def _read(self, text: str) -> Meaning | None:
         # In recognised speech, the hyphen of "2-D6" is no minus, and "2d6!" does not explode.
-        line = re.sub(r"(?<=\d)(-(?=[dD]\W?\d)|!+)", " ", text)
+        line = re.sub(r"(?<=\d)(-(?=[dD]\W?\d)|!+)", " ", text).replace("++", "+")
         meaning = self.vocabulary.answer(line) or self.vocabulary.command(line)
         if isinstance(meaning, Command):
             return Command(meaning.name, tuple(map(self._plain, meaning.arguments)))
@@ -243,5 +271,6 @@ class CrossCheck:
             return dice_from_speech(argument) or argument
         if any(argument in names for names in self.vocabulary.lists.values()):
             return argument
+        argument = re.sub(r"^-(?=[^\W\d])", "", argument)  # from "add a player-Mara"
         written = (*self.names, *re.findall(r"[\w'’]+", self._heard))
         return next((name for name in written if name.casefold() == argument.casefold()), argument)

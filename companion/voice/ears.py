@@ -7,9 +7,9 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from companion.phrases.grammar import Grammar
+from companion.phrases.grammar import Grammar, one_of
 from companion.voice.models import has_library, installed, library_remedy
-from companion.voice.phonetics import distance, phones
+from companion.voice.phonetics import distance, phones, said
 from companion.voice.samples import Samples
 from companion.voice.sphinx_ear import SphinxEar
 from companion.voice.whisper_ear import WhisperEar
@@ -33,6 +33,9 @@ class Opinion(Protocol):
 
     def doubt(self, spellings: Sequence[str], hint: str = "") -> float:
         """0 if some words fit the sound as well as `text` does; above 1 they are implausible."""
+
+    def first_word(self, words: Sequence[Sequence[str]], hint: str = "") -> list[float]:
+        """The same doubt, of each word as the first. A word is given in all its spellings."""
 
 
 class FreeEar(Protocol):
@@ -69,6 +72,9 @@ class PlainOpinion:
         misfit = self.misfit(spellings[0])  # they all sound the same
         return misfit if misfit == math.inf else max(0, misfit - self.misfit(self.text))
 
+    def first_word(self, words: Sequence[Sequence[str]], hint: str = "") -> list[float]:
+        return [self.doubt(spellings) for spellings in words]
+
 
 @dataclass(frozen=True)
 class PlainEar:
@@ -87,6 +93,12 @@ class PlainEar:
             return PlainOpinion(text, cache(partial(self.engine.misfit, samples)))
         # Vosk gives only words, so other words are weighed by how like them they sound.
         return PlainOpinion(text, lambda other: distance(phones(other), phones(text)) / _PLAUSIBLE)
+
+
+def preferred(propose: Callable[[Grammar], str], *texts: str) -> str | None:
+    """Which of the texts the grammar ear hears, when it has only these to choose from."""
+    by_words = {said(text): text for text in texts}
+    return by_words.get(tuple(propose(one_of(by_words)).split()))
 
 
 def open_ears(models: Path, warn: Callable[[str], None]) -> Ears:

@@ -62,11 +62,8 @@ class Interpreter:
         if not words(opinion.text):
             return self._dictation(utterance, listening) if in_story else Verdict("")
         propose = self._proposer(samples)
-        request = split_wake_word(
-            opinion,
-            listening.wake_word,
-            lambda: propose(self._grammar(listening.vocabulary, listening)),
-        )
+        commands = self._grammar(listening.vocabulary, listening)
+        request = split_wake_word(opinion, listening.wake_word, propose, commands)
         if request.woken and not words(request.text):
             return Verdict(opinion.text, awake_until=utterance.ended + _AFTER_WAKE_WORD)
         woken = request.woken or (previous is not None and utterance.began <= previous.awake_until)

@@ -6,13 +6,15 @@ No hint has a say here: Whisper, once shown the wake word, finds it in talk that
 from collections.abc import Callable
 from typing import NamedTuple
 
+from companion.phrases.grammar import Grammar
 from companion.phrases.templates import after_word
 from companion.phrases.words import located_words, words
-from companion.voice.ears import Opinion
+from companion.voice.ears import Opinion, preferred
 from companion.voice.phonetics import distance, phones
 
 _NEAR = 0.5  # the share of its sounds that may differ
-_MOST_DOUBT = 0.2
+_MOST_DOUBT = 0.3
+_MOST_DOUBT_IF_BACKED = 0.6  # the grammar ear prefers the wake word to the free ear's word
 _MOST_ROUGH_DOUBT = 0.75
 
 
@@ -23,7 +25,9 @@ class Request(NamedTuple):
     text: str
 
 
-def split_wake_word(opinion: Opinion, wake_word: str, propose: Callable[[], str]) -> Request:
+def split_wake_word(
+    opinion: Opinion, wake_word: str, propose: Callable[[Grammar], str], commands: Grammar
+) -> Request:
     text, wanted = opinion.text, phones(wake_word)
     ends = [word.end for word in located_words(text)[: len(words(wake_word)) + 2]]
     if not ends:
@@ -32,14 +36,16 @@ def split_wake_word(opinion: Opinion, wake_word: str, propose: Callable[[], str]
     woken = words(text[:end]) == words(wake_word) or (bool(wanted) and apart == 0)
     most_doubt = _MOST_ROUGH_DOUBT if opinion.is_rough else _MOST_DOUBT
     if not woken and wanted and apart <= _NEAR * len(wanted):
-        woken = opinion.doubt([wake_word.capitalize() + text[end:]]) <= most_doubt
+        mended = wake_word.capitalize() + text[end:]
+        doubt = opinion.doubt([mended])
+        woken = doubt <= most_doubt or (
+            doubt <= _MOST_DOUBT_IF_BACKED and preferred(propose, text, mended) == mended
+        )
     # Rough words may be nothing like the wake word, yet fit the sound no better than a command.
-    if (
-        not woken
-        and opinion.is_rough
-        and after_wake_word(propose(), wake_word) not in ("", propose())
-    ):
-        woken = opinion.doubt([propose()]) <= most_doubt
+    if not woken and opinion.is_rough:
+        proposal = propose(commands)
+        has_wake_word = after_wake_word(proposal, wake_word) not in ("", proposal)
+        woken = has_wake_word and opinion.doubt([proposal]) <= most_doubt
     return Request(woken, after_word(text[end:]).lstrip("-–— ") if woken else text)
 
 

@@ -78,6 +78,17 @@ class WhisperEar:
         (result,) = self._model.align(encoded, self._start(hint), [tokens], 20)  # times unused
         return [math.log(max(chance, 1e-12)) for chance in result.text_token_probs]
 
+    def first_word(self, encoded: Any, words: Sequence[Sequence[str]], hint: str) -> list[float]:
+        """How far each word's chance falls short of the likeliest token's, as a logarithm."""
+        prompt = [*self._start(hint), self._tokens.no_timestamps]
+        (result,) = self._model.generate(
+            encoded, [prompt], beam_size=1, max_length=len(prompt) + 1, return_logits_vocab=True
+        )
+        scores = np.array(result.logits[0][0]).ravel()
+        tokens = ([self._tokens.encode(f" {each}") for each in spellings] for spellings in words)
+        whole = ([pieces[0] for pieces in word if len(pieces) == 1] for word in tokens)
+        return [float(scores.max() - np.logaddexp.reduce(scores[word])) for word in whole]
+
     def _start(self, hint: str) -> list[int]:
         before = self._tokens.encode(f" {hint}")[:_MOST_HINT_TOKENS]
         return [*([self._tokens.sot_prev, *before] if hint else []), *self._tokens.sot_sequence]
@@ -105,6 +116,9 @@ class WhisperOpinion:
         if reading.islower():  # in that mood, the model dislikes any capital
             spellings = [*spellings, spellings[0].lower()]
         return max(0, own - max(self._likelihood(text, hint) for text in spellings)) / _PLAUSIBLE
+
+    def first_word(self, words: Sequence[Sequence[str]], hint: str = "") -> list[float]:
+        return [short / _PLAUSIBLE for short in self._ear.first_word(self._encoded, words, hint)]
 
     def _likelihood(self, text: str, hint: str) -> float:
         # Every text gets the same last mark, since the model's score leaves out where it ends.

@@ -8,16 +8,20 @@ from companion.phrases.numbers import spelled
 from companion.voice.phonetics import said
 
 # A hint shows the style of what is wanted. Whisper copies from it, so its rolls are rare ones.
-COMMAND_HINT = "Game commands: undo, redo, skip, draw, veil, oracle, roll a d30, roll 13d7 plus 40."
+# They are in words, because in figures it drops a zero, or writes a hyphen for "plus".
+COMMAND_HINT = (
+    "Game commands: undo, redo, skip, draw, veil, oracle. "
+    "Roll thirteen d seven plus forty. Roll nine d thirty minus fifty."
+)
 SPELLING_HINT = "Spelling, letter by letter: J, Q, U, X, double L, Y."
-_NUMBER_HINT = "Say a number: one, two, three, four, five, six, seven, eight, nine, ten, zero."
+NUMBER_HINT = "Say a number: one, two, three, four, five, six, seven, eight, nine, ten, zero."
 _NUMERALS = {spelled(number): str(number) for number in range(101)}
 _NUMBER = re.compile(rf"\b({'|'.join(sorted(_NUMERALS, key=len, reverse=True))})\b")
 
 
 def answer_hint(answers: Answers) -> str:
     if answers.faces or answers.numbers:
-        return _NUMBER_HINT
+        return NUMBER_HINT
     return f"Say one of: {', '.join(answers.choices)}." if answers.choices else COMMAND_HINT
 
 
@@ -27,7 +31,7 @@ def spellings(wording: str, opening: str, names: Iterable[str]) -> list[str]:
     plain = " ".join(capitals.get(word, word) for word in said(wording))
     numerals = _NUMBER.sub(lambda number: _NUMERALS[number[0]], plain)
     dice = re.sub(r"(?<=\d) (?=d \d)|(?<=\bd) (?=\d)", "", numerals)
-    forms = [dice] if dice != numerals else [plain, re.sub(r"(?<=\d) (?=\d)", ", ", numerals)]
+    forms = [plain, dice if dice != numerals else re.sub(r"(?<=\d) (?=\d)", ", ", numerals)]
     if wording != " ".join(said(wording)) and dice == numerals:  # it came from Whisper
         forms = [wording]
     return [f"{opening} {f}" if opening else f[:1].upper() + f[1:] for f in dict.fromkeys(forms)]
