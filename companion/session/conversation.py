@@ -114,7 +114,11 @@ class Conversation(ABC):
                     raise
                 meaning = Dictated(line.words)
         if meaning is None:
-            raise BadInput("Sorry, say that again?")
+            # A lone number is the hardest thing to hear, and saying it again seldom helps.
+            advice = (
+                ' Try "I rolled", and then the dice.' if self.vocabulary().answers.faces else ""
+            )
+            raise BadInput(f"Sorry, say that again?{advice}")
         # A phrase with its sound was told into a story, though a key may since have ended it.
         if isinstance(meaning, Dictated) and (in_story or meaning.sound):
             self._last_name = ""

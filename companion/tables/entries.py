@@ -1,7 +1,7 @@
 """Plain lists, with one entry a line: which lines are titles, and which only look like one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ def title_doubts(rows: Sequence[Row], name: str) -> list[Fault]:
     if len(rows) < 3 or len(rows[0].text.split()) > 6:
         return []
     first, others = rows[0].text, [row.text for row in rows[1:200]]
-    marks = (
+    marks: Sequence[Callable[[str], bool]] = (
         lambda line: line.isupper(),
         lambda line: line[:1].isupper(),
         lambda line: line.istitle() and " " in line,

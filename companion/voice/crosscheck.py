@@ -39,6 +39,8 @@ _MENDED = 0.4  # of the opening alone
 _FAR = 0.5  # beyond this, one text is no more unlike than another
 _SHORT_WORD = 5  # sounds
 _UNSURE_HYPHEN = re.compile(r"\d-\d")  # Whisper writes it for "minus", but also for "plus"
+_LONGEST_NAME = 2  # words
+_SURE_NAME = 0.4  # the chance that the free ear gives it
 _ABOUT_THE_STORY = {phrase.name for phrase in DICTATION}
 
 
@@ -50,6 +52,15 @@ class Choice(NamedTuple):
 def _is_idle(meaning: Meaning) -> bool:
     """Such as "replace Kettle with Kettle", which sounds very like a real correction."""
     return isinstance(meaning, Command) and len(set(meaning.arguments)) < len(meaning.arguments)
+
+
+def _is_number(meaning: Meaning) -> bool:
+    return isinstance(meaning, Answer) and meaning.text.isdecimal()
+
+
+def _has_more(heard: str, wording: str) -> bool:
+    """Whether a word is left over, even one as short as that of "I forget"."""
+    return len(phones(heard)) > len(phones(wording)) + 1 or said(heard)[1:] == said(wording)
 
 
 def _bare(meaning: Meaning) -> tuple[str, ...]:
@@ -74,14 +85,13 @@ class CrossCheck:
         choice = self._weighed()
         answers = self.vocabulary.answers
         wants_number = answers.numbers or answers.count == 1
-        if self.opinion.is_rough or not wants_number or isinstance(choice.meaning, Command):
+        is_other = choice.meaning and not _is_number(choice.meaning)
+        if self.opinion.is_rough or is_other or not wants_number:
             return choice
         return self._with_lone_number(choice)
 
     def _with_lone_number(self, choice: Choice) -> Choice:
-        """Among a few short words the grammar always finds one, so Whisper has the last say."""
-        is_number = isinstance(choice.meaning, Answer) and choice.meaning.text.isdecimal()
-        if len(words(self._heard)) > 1 or self._opening or (choice.meaning and not is_number):
+        if len(words(self._heard)) > 1 or self._opening:
             return choice
         number = lone_number(self.opinion, self._heard, self.vocabulary)
         answer = self.vocabulary.answer(number) if number else None
@@ -110,18 +120,28 @@ class CrossCheck:
         if best and (
             self._is_invented(best, readings[best])
             or self._is_a_guess(best, readings[best], hinted)
+            or self._has_unsure_name(best)
         ):
             return Choice(None, True)
         return choice
 
     def _is_a_guess(self, meaning: Meaning, wording: str, hinted: str) -> bool:
         """Among a few short words the grammar always finds one, so Whisper must have too."""
-        if self.opinion.is_rough or not (isinstance(meaning, Answer) and meaning.text.isdecimal()):
+        if self.opinion.is_rough or not _is_number(meaning):
             return False
         return not any(
             self._read(text) == meaning or unlikeness(wording, text) <= _NEAR
             for text in (self._heard, hinted)
         )
+
+    def _has_unsure_name(self, meaning: Meaning) -> bool:
+        """Nothing else checks a new name. One with a capital is spared, since it may be sure in
+        sound and not in spelling, as with Ana and Anna."""
+        unknown = self._unknown_words(meaning)
+        if self.opinion.is_rough or len(unknown) > _LONGEST_NAME:
+            return False
+        spared = words(" ".join(self._capitalised))
+        return any(self.opinion.chance(w) < _SURE_NAME for w in unknown if w not in spared)
 
     def among_speech(self, most: float) -> Choice:
         """For speech that is more likely a story or table talk. No hint is given."""
@@ -134,8 +154,7 @@ class CrossCheck:
             readings = {
                 meaning: wording
                 for meaning, wording in self._readings(self._proposal, *self._near).items()
-                if unlikeness(wording, self._heard) < near
-                and len(phones(self._heard)) <= len(phones(wording)) + 1  # no word is left over
+                if unlikeness(wording, self._heard) < near and not _has_more(self._heard, wording)
             }
             costs = {meaning: self._cost(meaning, each, "") for meaning, each in readings.items()}
             choice = self._cheapest(costs, most)
@@ -168,8 +187,7 @@ class CrossCheck:
         return self.opinion.doubt(self._spellings(wording)) > _MOST_UNHINTED_DOUBT
 
     def _spellings(self, wording: str) -> list[str]:
-        capitalised = re.findall(r"(?<=[a-z] )[A-Z][a-z]+", self._heard)
-        return spellings(wording, self._opening, (*capitalised, *self.names))
+        return spellings(wording, self._opening, (*self._capitalised, *self.names))
 
     def _cost(self, meaning: Meaning, wording: str, hint: str) -> float:
         is_proposed = meaning == self._read(self._proposal)
@@ -224,6 +242,10 @@ class CrossCheck:
     def _heard(self) -> str:
         text = self.request.text
         return text if self.vocabulary.answers.count > 1 else said_once(text)
+
+    @cached_property
+    def _capitalised(self) -> list[str]:
+        return re.findall(r"(?<=[ -])[A-Z][a-z]+", self._heard)
 
     @cached_property
     def _opening(self) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 from companion.phrases.grammar import Grammar, one_of
+from companion.phrases.words import words
 from companion.voice.models import has_library, installed, library_remedy
 from companion.voice.phonetics import distance, phones, said
 from companion.voice.samples import Samples
@@ -36,6 +37,9 @@ class Opinion(Protocol):
 
     def first_word(self, words: Sequence[Sequence[str]], hint: str = "") -> list[float]:
         """The same doubt, of each word as the first. A word is given in all its spellings."""
+
+    def chance(self, word: str) -> float:
+        """How sure the ear is of one word in `text`, from 0 to 1."""
 
 
 class FreeEar(Protocol):
@@ -74,6 +78,9 @@ class PlainOpinion:
 
     def first_word(self, words: Sequence[Sequence[str]], hint: str = "") -> list[float]:
         return [self.doubt(spellings) for spellings in words]
+
+    def chance(self, word: str) -> float:
+        return float(word in words(self.text))
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from companion.phrases.words import located_words
 from companion.voice.samples import RATE, Samples
 from companion.voice.writing import said_once
 
@@ -119,6 +120,17 @@ class WhisperOpinion:
 
     def first_word(self, words: Sequence[Sequence[str]], hint: str = "") -> list[float]:
         return [short / _PLAUSIBLE for short in self._ear.first_word(self._encoded, words, hint)]
+
+    def chance(self, word: str) -> float:
+        found = [each for each in located_words(self.text) if each.text == word]
+        if not found:
+            return 0
+        before = self.text[: found[0].start].rstrip(" -")
+        known = len(self._ear.likelihoods(self._encoded, before, "")) if before else 0
+        return sum(
+            math.exp(sum(self._ear.likelihoods(self._encoded, f"{before} {form}", "")[known:]))
+            for form in {word, word.capitalize()}
+        )
 
     def _likelihood(self, text: str, hint: str) -> float:
         # Every text gets the same last mark, since the model's score leaves out where it ends.

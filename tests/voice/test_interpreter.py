@@ -91,7 +91,7 @@ def test_a_misheard_opening_before_any_words(hear):
     "text",
     [
         *("Company, roll two d six.", "My companion rolled a six.", "Forget it.", "Fail."),
-        *("For the record.", "I have three left.", "It took five hours."),
+        *("For the record.", "I have three left.", "It took five hours.", "I forget."),
     ],
 )
 def test_talk_is_dropped_even_just_after_a_question(hear, text, whisper):
@@ -113,6 +113,37 @@ def test_prose_like_a_command_is_kept_with_its_sound(hear, text):
 )
 def test_short_answers_without_whisper(hear, text, meaning):
     assert hear(text, replace(NUMBER, needs_wake=False), whisper=False).meaning == meaning
+
+
+@pytest.mark.parametrize("voice", [PIPER, ESPEAK])
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        *(("Zero.", Answer("10")), ("Six.", Answer("6")), ("Eight.", Answer("8"))),
+        *(("What?", None), ("Wait.", None), ("Sixteen.", None), ("Undo.", Command("undo"))),
+    ],
+)
+def test_one_word_where_a_face_is_wanted(hear, text, meaning, voice):
+    face = Listening(0, replace(PLAY, answers=Answers(faces=range(1, 11), count=1)))
+    assert hear(text, face, voice).meaning == meaning
+
+
+def test_a_garbled_number_is_not_taken_for_another(hear):
+    face = Listening(0, replace(PLAY, answers=Answers(faces=range(1, 11), count=1)))
+    assert hear("Nine.", face, ESPEAK).meaning in (Answer("9"), None)
+
+
+@pytest.mark.parametrize("voice", [PIPER, ESPEAK])
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("roll three d twenty plus ten", "roll 3d20+10"),
+        ("roll five d one hundred minus eight", "roll 5d100-8"),
+        ("search the journal for the bridge", "search the bridge"),
+    ],
+)
+def test_whispers_hyphens_and_full_stops_decide_nothing(hear, text, meaning, voice):
+    assert str(hear(f"Companion, {text}.", TABLE, voice).meaning).rstrip(".") == meaning
 
 
 def test_names_at_a_table(hear):
