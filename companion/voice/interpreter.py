@@ -13,7 +13,7 @@ from companion.voice.crosscheck import AMONG_PROSE, AMONG_TALK, Choice, CrossChe
 from companion.voice.ears import Ears, Opinion
 from companion.voice.names import as_name, introduced, most_alike, with_names
 from companion.voice.nearest import nearest
-from companion.voice.phonetics import phones
+from companion.voice.phonetics import phones, unlikeness
 from companion.voice.samples import RATE, Samples, levelled, pcm
 from companion.voice.segmenter import Utterance
 from companion.voice.wake import Request, after_wake_word, split_wake_word
@@ -21,6 +21,7 @@ from companion.voice.writing import SPELLING_HINT, said_once
 
 _LONGEST_COMMAND = 8  # seconds; longer speech is a command only if its very words are one
 _NEARLY_NATO = 0.2  # the share of sounds that may differ from a spelling in that alphabet
+_NEARLY_PROPOSED = 0.28  # the same, if the grammar ear heard that spelling
 _AFTER_WAKE_WORD = 3  # seconds
 _LONGEST_NAME, _LONGEST_NAME_IN_TALK = 8, 4  # words
 
@@ -133,15 +134,27 @@ class Interpreter:
 
 
 def _spelling(speech: _Speech, wake_word: str) -> Dictated | None:
-    opinion = speech.opinion
-    hinted = after_wake_word(opinion.hinted(SPELLING_HINT), wake_word)
-    word = spelt(said_once(hinted)) or spelt(said_once(speech.request.text))
+    """The hint comes late, since its own letters can leak into what Whisper writes."""
+    heard = speech.request.text
+    word = spelt(said_once(heard)) or _in_nato(speech, heard)
     if not word:
-        guide, sounds = spelling_grammar(), phones(hinted)
-        near = [wording for _, wording in nearest(guide, sounds, _NEARLY_NATO * len(sounds))]
-        letters = near[0] if near else speech.propose(guide) if opinion.is_rough else ""
-        word = spelt(letters) if letters and (near or opinion.doubt([letters]) <= 1) else None
+        hinted = after_wake_word(speech.opinion.hinted(SPELLING_HINT), wake_word)
+        word = spelt(said_once(hinted)) or _in_nato(speech, hinted)
+    if not word and speech.opinion.is_rough:
+        letters = speech.propose(spelling_grammar())
+        word = spelt(letters) if letters and speech.opinion.doubt([letters]) <= 1 else None
     return Dictated(word) if word else None
+
+
+def _in_nato(speech: _Speech, text: str) -> str | None:
+    guide, sounds = spelling_grammar(), phones(text)
+    options = [wording for _, wording in nearest(guide, sounds, _NEARLY_NATO * len(sounds))[:1]]
+    proposal = speech.propose(guide)
+    if proposal not in ("", *options) and unlikeness(proposal, text) <= _NEARLY_PROPOSED:
+        options.append(proposal)
+    if len(options) > 1:
+        options.sort(key=lambda each: speech.opinion.doubt([each.title().replace(" ", ", ")]))
+    return spelt(options[0]) if options else None
 
 
 def _name(speech: _Speech, listening: Listening) -> Verdict | None:

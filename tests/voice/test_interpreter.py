@@ -66,6 +66,7 @@ def hear(models, tmp_path_factory):
         ("Off the record.", TABLE, Command("pause")),
         ("Forget that.", TABLE, Command("forget")),
         ("Bravo, Oscar, space, Lima, India.", SPELLING, Dictated("Bo Li")),
+        ("Kilo, echo, tango, tango, lima, echo.", SPELLING, Dictated("Kettle")),
     ],
 )
 def test_requests(hear, text, listening, meaning, voice):
