@@ -113,7 +113,7 @@ def next_line(prompt, last, generator):
     return f"{word} fell." + " The *rain* didn’t stop." * generator.choice([1, 200]), word
 
 
-def rehearse(home, game, generator):
+def rehearse(home, game, generator, opening):
     """The lines, and for the greeting and each line, how long it took and the record after it."""
     lines, seconds, records, word = [], [], [], None
     with closing(Forked(home, game)) as playing:
@@ -126,6 +126,8 @@ def rehearse(home, game, generator):
             if len(lines) == LINES:
                 return lines, seconds, records
             line, word = next_line(reply["prompt"], lines[-1] if lines else "", generator)
+            if len(lines) < len(opening):
+                line, word = opening[len(lines)], None
             lines.append(line)
             print(line, file=playing.lines)
 
@@ -171,8 +173,10 @@ def test_a_kill_at_any_moment_loses_nothing_that_was_acknowledged(game, home, tm
     script, moments = random.Random(game), random.Random(f"kill {game}")
     start, played = tmp_path / "start", []
     start.mkdir()
-    for _ in range(EVENINGS):
-        lines, seconds, records = rehearse(copy(start, home), game, script)
+    for evening in range(EVENINGS):
+        # The script depends on where the kills fell, so chance alone may never give a redo.
+        opening = ("/undo", "/redo") if evening == EVENINGS - 1 else ()
+        lines, seconds, records = rehearse(copy(start, home), game, script, opening)
         played += lines
         # Kills come in order, and the next evening starts from what the last leaves, unmended.
         for replies in sorted([*moments.choices(range(LINES + 1), k=KILLS - 1), LINES]):
@@ -185,7 +189,7 @@ def test_a_kill_at_any_moment_loses_nothing_that_was_acknowledged(game, home, tm
             query(home, "INSERT INTO entries_fts(entries_fts, rank) VALUES ('integrity-check', 1)")
             assert record(home) in records[max(given - 1, 0) : given + 1], lines[:given]
         copy(left, start)
-    for kind in (SPOKEN, "Word", "/undo", "/redo"):
+    for kind in (SPOKEN, "Word"):
         assert any(line.startswith(kind) for line in played), f"no {kind} line was played"
 
 
