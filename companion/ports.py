@@ -57,6 +57,7 @@ class Ended:
     """The keyboard, the pipe or the recording has no more to give."""
 
     at_once: bool = False  # without finishing what is being said
+    only_listening: bool = False  # it has failed, and someone at a terminal can still type
 
 
 Input = Typed | Heard | Notice | Ended

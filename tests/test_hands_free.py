@@ -207,3 +207,10 @@ def test_play_opens_no_network_connection(models, virtual_audio, tmp_path, home,
     assert "The night was long." in journal(home, "Player")
     assert "AF_UNIX" in trace.read_text()  # the sound server: so the trace does see sockets
     assert "AF_INET" not in trace.read_text()
+
+
+def test_faces_that_were_not_understood_bring_advice(hears):
+    war = ("true-believer", "--players", "Ana", "--dice", "physical")
+    unclear, *_ = hears(["The weather was lovely in the mountains."], *war)
+    assert not unclear["ok"]
+    assert 'Try "I rolled"' in " ".join(unclear["said"])

@@ -1,4 +1,7 @@
+import pytest
+
 from tests.support.playing import files_holding
+from tests.support.speech import ESPEAK, recording
 
 WAR = ("play", "true-believer", "--players", "Ana", "--dice", "physical", "--seed", 1)
 SILENT = ("--no-voice", "--no-speak")
@@ -64,3 +67,14 @@ def test_without_audio_devices_it_says_so_and_plays_by_keyboard(terminal, monkey
     shown = " ".join(screen.enter("1 2 3 4 5 6", then="Nickname").split())
     assert "Play goes on without sound." in shown
     assert "Play goes on by keyboard." in shown
+
+
+@pytest.mark.audio
+def test_a_recogniser_that_always_dies_leaves_the_keyboard(terminal, monkeypatch, tmp_path):
+    crash = "import os, sys\nif 'companion.voice.recogniser' in sys.orig_argv: os._exit(1)\n"
+    (tmp_path / "sitecustomize.py").write_text(crash)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    said = recording(tmp_path / "said.wav", ["Roll for me."], ESPEAK)
+    screen = terminal(*WAR, "--no-speak", "--audio", said)
+    assert "Listening has stopped for good" in screen.shows("Play goes on by keyboard.")
+    assert "exit status" not in screen.enter("1 2 3 4 5 6", then="Nickname")

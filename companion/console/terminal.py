@@ -16,7 +16,7 @@ from prompt_toolkit.output import create_output
 from prompt_toolkit.styles import Style
 
 from companion.games.protocol import Prompt
-from companion.ports import Ended, Input, Listener, Listening, Speaker, Typed
+from companion.ports import Ended, Input, Listener, Listening, Notice, Speaker, Typed
 from companion.replies import Inbox, Reply
 from companion.text import printable
 
@@ -86,6 +86,13 @@ class TerminalKeyboard:
         self._unfinished = Document()
 
     def read(self, reply: Reply, completions: Callable[[], Sequence[str]]) -> Input:
+        line = self._next(reply, completions)
+        if line == Ended(only_listening=True):
+            self._listener = None
+            return Notice("Play goes on by keyboard.")
+        return line
+
+    def _next(self, reply: Reply, completions: Callable[[], Sequence[str]]) -> Input:
         if self._inbox:
             return self._inbox.take()
         secret = reply.prompt.kind == "secret"

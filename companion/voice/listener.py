@@ -113,7 +113,7 @@ class _Listener:
                                 f"Listening has stopped for good: {error}. Run: companion doctor"
                             )
                         )
-                        self._deliver(Ended())
+                        self._deliver(Ended(only_listening=True))
                     elif self._failures[name] == 1:
                         self._deliver(Notice("Listening failed and was started again."))
 
