@@ -63,6 +63,12 @@ def _has_more(heard: str, wording: str) -> bool:
     return len(phones(heard)) > len(phones(wording)) + 1 or said(heard)[1:] == said(wording)
 
 
+def _a_or_eight(wording: str) -> list[str]:
+    """The other of "a d six" and "eight d six", which differ by a sound that few people make."""
+    pairs = ((" a d ", " eight d "), (" eight d ", " a d "))
+    return [wording.replace(one, other) for one, other in pairs if one in wording]
+
+
 def _bare(meaning: Meaning) -> tuple[str, ...]:
     return said(str(meaning))
 
@@ -102,11 +108,13 @@ class CrossCheck:
         first = self._read(self._near[0]) if self._near else None
         apart = unlikeness(self._proposal, self._heard)
         limit = 0 if proposed and self._unknown_words(proposed) else _VERY_CLOSE
-        if proposed and proposed == first and apart <= limit and not self._own:
+        rivals = [] if self.opinion.is_rough else _a_or_eight(self._proposal)
+        if proposed and proposed == first and apart <= limit and not (self._own or rivals):
             return Choice(proposed, True)
         hint = COMMAND_HINT if isinstance(first, Command) else answer_hint(self.vocabulary.answers)
         hinted = after_wake_word(self.opinion.hinted(hint, self._opening), self.wake_word)
-        readings = self._readings(self._proposal, *self._near, *self._nearest(hinted)[:1], hinted)
+        near = (*self._near, *rivals, *self._nearest(hinted)[:1])
+        readings = self._readings(self._proposal, *near, hinted)
         costs = {
             meaning: self._cost(meaning, wording, hint)
             for meaning, wording in readings.items()
@@ -126,8 +134,10 @@ class CrossCheck:
         return choice
 
     def _is_a_guess(self, meaning: Meaning, wording: str, hinted: str) -> bool:
-        """Among a few short words the grammar always finds one, so Whisper must have too."""
-        if self.opinion.is_rough or not _is_number(meaning):
+        """Among a few short words the grammar always finds one, so the free ear must have too."""
+        if self.opinion.is_rough:  # it can be asked no more than to back the rarer of a pair
+            return " eight d " in wording and "eight" not in said(self._heard)
+        if not _is_number(meaning):
             return False
         return not any(
             self._read(text) == meaning or unlikeness(wording, text) <= _NEAR

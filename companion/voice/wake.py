@@ -10,9 +10,10 @@ from companion.phrases.grammar import Grammar
 from companion.phrases.templates import after_word
 from companion.phrases.words import located_words, words
 from companion.voice.ears import Opinion, preferred
-from companion.voice.phonetics import distance, phones
+from companion.voice.phonetics import distance, in_dictionary, phones
 
 _NEAR = 0.5  # the share of its sounds that may differ
+_NEAR_IF_ODD = 0.35  # the same, for a word that is in no dictionary
 _MOST_DOUBT = 0.3
 _MOST_DOUBT_IF_BACKED = 0.6  # the grammar ear prefers the wake word to the free ear's word
 _MOST_ROUGH_DOUBT = 0.75
@@ -38,8 +39,13 @@ def split_wake_word(
     if not woken and wanted and apart <= _NEAR * len(wanted):
         mended = wake_word.capitalize() + text[end:]
         doubt = opinion.doubt([mended])
+        # Whisper is sure of its own odd spelling, but talk that resembles the word is English.
+        is_odd = apart <= _NEAR_IF_ODD * len(wanted) and not all(
+            map(in_dictionary, words(text[:end]))
+        )
         woken = doubt <= most_doubt or (
-            doubt <= _MOST_DOUBT_IF_BACKED and preferred(propose, text, mended) == mended
+            (is_odd or doubt <= _MOST_DOUBT_IF_BACKED)
+            and preferred(propose, text, mended) == mended
         )
     # Rough words may be nothing like the wake word, yet fit the sound no better than a command.
     if not woken and opinion.is_rough:

@@ -147,6 +147,14 @@ def test_whispers_hyphens_and_full_stops_decide_nothing(hear, text, meaning, voi
     assert str(hear(f"Companion, {text}.", TABLE, voice).meaning).rstrip(".") == meaning
 
 
+@pytest.mark.parametrize("whisper", [True, False])
+@pytest.mark.parametrize("voice", [PIPER, ESPEAK])
+@pytest.mark.parametrize(("count", "dice"), [("a", "1d6"), ("eight", "8d6")])
+def test_a_die_and_eight_dice_are_not_confused(hear, count, dice, voice, whisper):
+    meaning = hear(f"Companion, roll {count} d six.", TABLE, voice, whisper=whisper).meaning
+    assert meaning == Command("roll", (dice,)) or (meaning is None and not whisper)
+
+
 def test_names_at_a_table(hear):
     assert hear("Thomas.", NAME, follows_up=True).meaning == Dictated("Thomas")
     assert not hear("Thomas.", NAME).addressed
