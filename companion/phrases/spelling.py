@@ -27,7 +27,9 @@ def spelt(line: str) -> str | None:
     """The word that the line spells, or None if it holds anything else."""
     letters, times = "", 1
     for word in located_words(line):
-        if word.text in _SIGNS:
+        if times == 2 and word.text in ("u", "you"):
+            letters, times = letters + "w", 1
+        elif word.text in _SIGNS:
             letters, times = letters + _SIGNS[word.text] * times, 1
         elif word.text == "double":
             times = 2

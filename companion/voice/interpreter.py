@@ -137,9 +137,10 @@ def _spelling(speech: _Speech, wake_word: str) -> Dictated | None:
     """The hint comes late, since its own letters can leak into what Whisper writes."""
     heard = speech.request.text
     word = spelt(said_once(heard)) or _in_nato(speech, heard)
-    if not word:
+    if not word or heard.isupper():  # among capitals, it writes "double" as W or D
         hinted = after_wake_word(speech.opinion.hinted(SPELLING_HINT), wake_word)
-        word = spelt(said_once(hinted)) or _in_nato(speech, hinted)
+        if not word or "double" in words(hinted):
+            word = spelt(said_once(hinted)) or word or _in_nato(speech, hinted)
     if not word and speech.opinion.is_rough:
         letters = speech.propose(spelling_grammar())
         word = spelt(letters) if letters and speech.opinion.doubt([letters]) <= 1 else None

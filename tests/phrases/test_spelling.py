@@ -9,6 +9,7 @@ from companion.phrases.spelling import spelling_grammar, spelt
         ("K, E, T, T, L, E.", "Kettle"),
         ("K-E-double T-L-E", "Kettle"),
         ("KETTLE", "Kettle"),
+        ("N, E, double U, T", "Newt"),
         ("Capital kay, ee, double tea, el, E", "Kettle"),
         ("Mike, Alpha, X-ray", "Max"),
         ("B, O, space, L, I", "Bo Li"),
