@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from companion.phrases import Answer, Answers, Command, Vocabulary
+from companion.phrases import DICTATION, Answer, Answers, Command, Vocabulary
 from companion.phrases.grammar import Grammar, grammar
 from companion.phrases.spelling import spelling_grammar, spelt
 from companion.phrases.words import words
@@ -22,6 +22,7 @@ from companion.voice.writing import SPELLING_HINT, said_once
 _LONGEST_COMMAND = 8  # seconds; longer speech is a command only if its very words are one
 _NEARLY_NATO = 0.2  # the share of sounds that may differ from a spelling in that alphabet
 _NEARLY_PROPOSED = 0.28  # the same, if the grammar ear heard that spelling
+_NEARLY_A_COMMAND = 0.15  # and from "scratch that" or the like, which is no one's name
 _AFTER_WAKE_WORD = 3  # seconds
 _LONGEST_NAME, _LONGEST_NAME_IN_TALK = 8, 4  # words
 
@@ -161,6 +162,8 @@ def _in_nato(speech: _Speech, text: str) -> str | None:
 def _name(speech: _Speech, listening: Listening) -> Verdict | None:
     opinion, text = speech.opinion, speech.request.text
     if listening.dictation != "name":
+        return None
+    if any(unlikeness(each.name, said_once(text)) <= _NEARLY_A_COMMAND for each in DICTATION):
         return None
     if (name := introduced(text)) and len(words(name)) <= _LONGEST_NAME_IN_TALK:
         return Verdict(opinion.text, True, Dictated(as_name(name, opinion, listening.names)), True)

@@ -155,6 +155,13 @@ def test_a_die_and_eight_dice_are_not_confused(hear, count, dice, voice, whisper
     assert meaning == Command("roll", (dice,)) or (meaning is None and not whisper)
 
 
+@pytest.mark.parametrize("text", ["Scratch that.", "Read that back.", "End story."])
+def test_a_dictation_command_is_never_a_name(hear, text):
+    verdict = hear(text, replace(NAME, needs_wake=False))
+    assert not isinstance(verdict.meaning, Dictated)
+    assert verdict.addressed
+
+
 def test_names_at_a_table(hear):
     assert hear("Thomas.", NAME, follows_up=True).meaning == Dictated("Thomas")
     assert not hear("Thomas.", NAME).addressed
