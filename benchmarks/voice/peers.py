@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from companion.evidence import Reading
 from companion.phrases.words import spoken
 from companion.ports import Dictated, Either, Listening
 from companion.settings import Settings
+from companion.understanding.allowed import Allowed
 from companion.voice.audio.samples import RATE, Samples, chunked
-from companion.voice.hearing.allowed import Allowed
-from companion.voice.hearing.decoders.protocol import Reading
 from companion.voice.hearing.recogniser import Recogniser
 
 STOCK = "stock faster-whisper"

@@ -24,7 +24,8 @@ from companion.phrases.numbers import spelled
 from companion.phrases.words import spoken
 from companion.ports import Listening
 from companion.session.commands import ROWS
-from companion.session.modes import DICTATING, phrases_in
+from companion.session.rows import phrases_in
+from companion.session.state import DICTATING
 from companion.voice.audio.recording import Recording
 from companion.voice.audio.samples import RATE, Samples
 

@@ -201,8 +201,8 @@ def _alike_choices(program: "Program") -> "list[Fault]":
 
 def _sound_alike(first: str, second: str) -> bool:
     """Words that both have are no help in telling them apart, and no hindrance."""
+    from companion.phrases.phonetics import phones, unlikeness
     from companion.phrases.words import spoken
-    from companion.voice.hearing.phonetics import phones, unlikeness
 
     ours, theirs = spoken(first), spoken(second)
     own = [" ".join(w for w in a if w not in b) for a, b in ((ours, theirs), (theirs, ours))]

@@ -12,12 +12,13 @@ from companion.games.protocol import Prompt
 from companion.phrases import Vocabulary
 from companion.ports import Listening, Tone
 from companion.replies import Part, Reply
-from companion.session import modes
+from companion.session import state
 from companion.session.campaign import OpenCampaign
 from companion.session.controls import Controls
 from companion.session.follow_ups import FollowUp, Spelling, with_follow_up
-from companion.session.modes import Mode, Row, phrases_in
 from companion.session.prompts import PAUSED_PROMPT, answers_to
+from companion.session.rows import Row, phrases_in
+from companion.session.state import Mode
 from companion.session.welcome import Welcome
 
 _HINTED_STORIES = 2  # how many story questions of an evening explain dictation
@@ -68,12 +69,12 @@ class Evening:
     @property
     def campaign(self) -> OpenCampaign:
         if self.welcome.campaign is None:
-            raise BadInput(modes.LOBBY.refusal)
+            raise BadInput(state.LOBBY.refusal)
         return self.welcome.campaign
 
     @property
     def rows(self) -> Mapping[str, Row]:
-        return self.common_rows if self.mode is modes.LOBBY else self.campaign.setting.rows
+        return self.common_rows if self.mode is state.LOBBY else self.campaign.setting.rows
 
     @property
     def at_table(self) -> bool:
@@ -82,41 +83,41 @@ class Evening:
     @property
     def mode(self) -> Mode:
         if self.welcome.campaign is None:
-            return modes.LOBBY
+            return state.LOBBY
         if self.campaign.paused:
-            return modes.PAUSED
+            return state.PAUSED
         if self.campaign.standing_prompt.kind != "story":
-            return modes.PLAYING
+            return state.PLAYING
         is_started = self.question.story_started or not self.at_table
-        return modes.DICTATING if is_started else modes.CONFERRING
+        return state.DICTATING if is_started else state.CONFERRING
 
     @property
     def prompt(self) -> Prompt:
-        return PAUSED_PROMPT if self.mode is modes.PAUSED else self.stage.prompt
+        return PAUSED_PROMPT if self.mode is state.PAUSED else self.stage.prompt
 
     @property
     def mid_story(self) -> bool:
-        return self.mode is modes.DICTATING and self.campaign.has_open_story()
+        return self.mode is state.DICTATING and self.campaign.has_open_story()
 
     def vocabulary(self) -> Vocabulary:
         """Every command, even one that this mode will refuse, and the answers to the question."""
         phrases = [row.phrase for row in self.rows.values()]
         lists = {**self.fixed_lists, "command": list(self.rows)}
-        if self.mode is not modes.LOBBY:
+        if self.mode is not state.LOBBY:
             lists |= self.campaign.names()
         return Vocabulary(phrases, with_follow_up(answers_to(self.prompt), self.follow_up), lists)
 
     def listening(self) -> Listening:
-        mode = modes.ASLEEP if self.asleep else self.mode
+        mode = state.ASLEEP if self.asleep else self.mode
         phrases, prompt = phrases_in(mode, self.rows.values()), self.prompt
         wake_word, tag = self.controls.settings.wake_word, self.question.tag
-        if mode is modes.ASLEEP:
+        if mode is state.ASLEEP:
             if not self.at_table:  # where nobody else could be told to wake up
                 phrases = tuple(replace(p, unprompted=p.name != "stop") for p in phrases)
             return Listening(tag, Vocabulary(phrases), needs_wake=True, wake_word=wake_word)
         vocabulary = replace(self.vocabulary(), phrases=phrases)
         guards_story = self.mid_story and not prompt.takes_commands
-        is_private = prompt.kind == "secret" or mode in (modes.PAUSED, modes.LOBBY)
+        is_private = prompt.kind == "secret" or mode in (state.PAUSED, state.LOBBY)
         return Listening(
             tag,
             vocabulary,
@@ -124,13 +125,13 @@ class Evening:
             needs_wake=self.at_table or mode.is_deaf or guards_story,
             wake_word=wake_word,
             names=tuple(n for slot in ("player", "person") for n in vocabulary.lists.get(slot, ())),
-            captions=not is_private and (mode is modes.DICTATING or not self.at_table),
+            captions=not is_private and (mode is state.DICTATING or not self.at_table),
         )
 
     def _dictation(self) -> Literal["name", "spelling", "story"] | None:
         if self.follow_up == Spelling():
             return "spelling"
-        if self.mode is modes.DICTATING:
+        if self.mode is state.DICTATING:
             return "story"
         would_be_overheard = self.prompt.still_secret and self.at_table
         return "name" if self.prompt.kind in ("name", "secret") and not would_be_overheard else None

@@ -4,7 +4,8 @@ from companion.games import GAMES
 from companion.home import Home
 from companion.phrases import Vocabulary
 from companion.session.commands import FIXED_LISTS, rows_with
-from companion.session.modes import PLAYING, phrases_in
+from companion.session.rows import phrases_in
+from companion.session.state import PLAYING
 from companion.tables import open_library
 
 

@@ -9,12 +9,12 @@ from companion.phrases import Answer, Command
 from companion.ports import Dictated, Either, Heard, Tone, Typed
 from companion.record.store.connection import StoreTrouble
 from companion.replies import Part, Reply, Unspoken
-from companion.session import modes, understanding
+from companion.session import lines, state
 from companion.session.commands import dictation
 from companion.session.evening import Evening, Response
 from companion.session.follow_ups import DoubtfulName, FollowUp
+from companion.session.lines import GoingOn, LatePhrase, Meaning, Spelled, Understood
 from companion.session.step import MaybeProse
-from companion.session.understanding import GoingOn, LatePhrase, Meaning, Spelled, Understood
 
 
 def greet(evening: Evening) -> Reply:
@@ -28,9 +28,9 @@ def handle(evening: Evening, line: Typed | Heard) -> Reply:
     try:
         with campaign.taking_a_line() if campaign else nullcontext():
             if isinstance(line, Typed):
-                understood = understanding.typed(evening, line.text)
+                understood = lines.typed(evening, line.text)
             else:
-                understood = understanding.heard(evening, line, is_late)
+                understood = lines.heard(evening, line, is_late)
             response = _respond(evening, understood)
     except GameFault as error:
         typed = line.text if isinstance(line, Typed) else ""  # Dictation is stored as it comes.
@@ -71,7 +71,7 @@ def _act(evening: Evening, meaning: Meaning | None, asked: FollowUp | None) -> R
     match meaning:
         case Command():
             return _obey(evening, meaning)
-        case Answer() if evening.mode is modes.PAUSED:  # its only answer is "resume"
+        case Answer() if evening.mode is state.PAUSED:  # its only answer is "resume"
             return _obey(evening, Command(meaning.text))
         case Answer(text):
             return evening.answer(text)

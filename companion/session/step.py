@@ -15,8 +15,8 @@ from companion.games.protocol import Cue, Effect, Game, Keep, LookUp, Outcome, P
 from companion.phrases import Command
 from companion.record.store import Erasure, Log, NewStep, Revision
 from companion.replies import Heading, Part, Wipe
-from companion.session.modes import Row
 from companion.session.position import Aside, Position, encode
+from companion.session.rows import Row
 from companion.session.script import Script, TextFault
 from companion.tables import Library
 

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.voice.hearing.decoders.protocol import Reading
+from companion.evidence import Reading
 from companion.voice.hearing.dictation import after_a_pause, split_ending, with_marks
 from companion.voice.hearing.names import introduced, with_names
 

@@ -21,7 +21,7 @@ from companion.session.commands import (
     turns,
     voice,
 )
-from companion.session.modes import Row
+from companion.session.rows import Row
 from companion.session.step import CommandStep
 from companion.tables.cards import PACK
 

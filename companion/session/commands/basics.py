@@ -13,8 +13,8 @@ from companion.replies import Unspoken
 from companion.session.commands import counters, help
 from companion.session.commands.family import Family
 from companion.session.evening import Evening, Response
-from companion.session.modes import LOBBY, ON_THE_RECORD, PAUSED
 from companion.session.prompts import default_of
+from companion.session.state import LOBBY, ON_THE_RECORD, PAUSED
 from companion.session.step import CommandStep
 from companion.text import counted, excerpt, folded, listed
 

@@ -11,9 +11,9 @@ from companion.replies import Recording
 from companion.session.commands.family import Family
 from companion.session.evening import Evening, Response
 from companion.session.follow_ups import Spelling
-from companion.session.modes import DICTATING, ON_THE_RECORD
 from companion.session.prompts import FREE_TEXT
 from companion.session.renaming import Cast
+from companion.session.state import DICTATING, ON_THE_RECORD
 from companion.session.step import CommandStep, MaybeProse
 from companion.text import folded
 

@@ -10,7 +10,7 @@ from companion.replies import Unspoken
 from companion.session.commands import corrections
 from companion.session.commands.family import Family
 from companion.session.evening import Evening, Response
-from companion.session.modes import AT_A_STORY, DICTATING
+from companion.session.state import AT_A_STORY, DICTATING
 from companion.text import nearest
 
 family = Family("Dictation")

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from companion.phrases import Command, Phrase
 from companion.session.evening import Evening, Response
-from companion.session.modes import Row
+from companion.session.rows import Row
 from companion.session.step import CommandStep
 
 Stepper = TypeVar("Stepper", bound=Callable[[CommandStep, Command], None])

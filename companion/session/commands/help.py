@@ -6,8 +6,8 @@ from companion.phrases import Phrase, Vocabulary
 from companion.ports import Listening
 from companion.replies import Part, Unspoken
 from companion.session.evening import Evening
-from companion.session.modes import CONFERRING, PLAYING
 from companion.session.prompts import FREE_TEXT
+from companion.session.state import CONFERRING, PLAYING
 from companion.text import listed
 
 _MOST_USEFUL = ("undo", "repeat", "skip", "status", "roll", "idea", "quit")

@@ -12,7 +12,7 @@ from companion.record.store import Revision
 from companion.replies import Wipe
 from companion.session.commands.family import Family
 from companion.session.evening import Evening, Response
-from companion.session.modes import ALWAYS, ASLEEP, IN_PLAY, LOBBY, PAUSED
+from companion.session.state import ALWAYS, ASLEEP, IN_PLAY, LOBBY, PAUSED
 from companion.session.step import CommandStep, MaybeProse
 from companion.text import excerpt
 

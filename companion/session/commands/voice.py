@@ -6,7 +6,7 @@ from companion.errors import BadInput
 from companion.phrases import Command
 from companion.session.commands.family import Family
 from companion.session.evening import Evening, Response
-from companion.session.modes import ALWAYS, ASLEEP, ON_THE_RECORD
+from companion.session.state import ALWAYS, ASLEEP, ON_THE_RECORD
 from companion.settings import FASTEST, SLOWEST
 from companion.text import folded
 

@@ -5,15 +5,16 @@ from functools import partial
 
 import numpy as np
 
+from companion.evidence import Reading
 from companion.phrases import Answer, Command
 from companion.phrases.grammar import START, Grammar
 from companion.phrases.words import words
 from companion.ports import Dictated, Either, Listening
+from companion.understanding.allowed import Allowed
+from companion.understanding.decide import Candidate, Decision, decide
 from companion.voice.audio.samples import RATE, Samples, from_pcm, pcm
 from companion.voice.hearing import dictation
-from companion.voice.hearing.allowed import Allowed
-from companion.voice.hearing.decide import Candidate, Decision, decide
-from companion.voice.hearing.decoders.protocol import Decoder, Reading
+from companion.voice.hearing.decoders.protocol import Decoder
 from companion.voice.hearing.names import as_name, introduced, known_name, with_names
 from companion.voice.hearing.segmenter import Utterance
 

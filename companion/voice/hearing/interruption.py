@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from rapidfuzz.distance import Levenshtein
 
 from companion.phrases import Command, Vocabulary
+from companion.phrases.phonetics import Phones, phones
 from companion.ports import Dictated, Listening
 from companion.voice.audio.playback import RECORDING
 from companion.voice.hearing.interpreter import Interpreter, Verdict
-from companion.voice.hearing.phonetics import Phones, phones
 from companion.voice.hearing.segmenter import Utterance
 
 _LONGEST_LEAK = 2.0  # seconds of echo that get through before the canceller has caught up

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
+from companion.evidence import Reading
+from companion.phrases.phonetics import in_dictionary, unlikeness
 from companion.phrases.words import said_once, words
-from companion.voice.hearing.decoders.protocol import Reading
-from companion.voice.hearing.phonetics import in_dictionary, unlikeness
 
 _INTRODUCTION = re.compile(
     r"(?:call(?:ed)? (?:him|her|them|me)|(?:my|his|her|their) name(?: is|['’]s))\b[\s,.:]*(\w.*)",

@@ -11,9 +11,10 @@ import onnxruntime
 import soxr
 from tokenizers import Tokenizer
 
+from companion.evidence import Hearing
 from companion.phrases.grammar import Grammar
 from companion.voice.audio.samples import RATE, Samples, levelled
-from companion.voice.hearing.decoders.protocol import Decoder, Hearing
+from companion.voice.hearing.decoders.protocol import Decoder
 from companion.voice.hearing.decoders.search import (
     END_TOKEN,
     QUICK,

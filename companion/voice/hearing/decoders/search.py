@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.evidence import Hearing, Reading
 from companion.phrases.grammar import ANY, END, Grammar
-from companion.voice.hearing.decoders.protocol import Hearing, Reading
 from companion.voice.hearing.decoders.tokens import SPACE, Tokens, letters
 
 START_TOKEN, END_TOKEN = 1, 2

@@ -6,11 +6,12 @@ from functools import cached_property
 
 from pocketsphinx import Decoder as Sphinx
 
+from companion.evidence import Hearing, Reading
 from companion.phrases.grammar import ANY, END, Grammar
+from companion.phrases.phonetics import pronounced, unlikeness
 from companion.phrases.words import spoken
 from companion.voice.audio.samples import Samples, levelled, pcm
-from companion.voice.hearing.decoders.protocol import Decoder, Hearing, Reading, as_sentence
-from companion.voice.hearing.phonetics import pronounced, unlikeness
+from companion.voice.hearing.decoders.protocol import Decoder, as_sentence
 
 _WIDE_BEAMS = {"beam": 1e-70, "pbeam": 1e-70, "wbeam": 1e-50}
 # Words are dear and noises cheap, or a noise after "roll a d six" becomes "plus three".

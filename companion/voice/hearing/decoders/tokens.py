@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from companion.phrases.grammar import ANY, END, Grammar
 from companion.phrases.numbers import spelled
+from companion.phrases.phonetics import homophones
 from companion.phrases.words import spoken
-from companion.voice.hearing.phonetics import homophones
 
 SPACE = "▁"  # how a token says that it starts a word
 _SIZE = 32_768

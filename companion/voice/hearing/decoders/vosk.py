@@ -11,11 +11,12 @@ from typing import Any
 import vosk
 from rapidfuzz.distance import Levenshtein
 
+from companion.evidence import Hearing, Reading
 from companion.phrases.grammar import ANY, Grammar
+from companion.phrases.phonetics import homophones
 from companion.phrases.words import words
 from companion.voice.audio.samples import RATE, Samples, levelled, pcm
-from companion.voice.hearing.decoders.protocol import Decoder, Hearing, Reading, as_sentence
-from companion.voice.hearing.phonetics import homophones
+from companion.voice.hearing.decoders.protocol import Decoder, as_sentence
 
 _UNKNOWN = "[unk]"
 _RIVALS = 5

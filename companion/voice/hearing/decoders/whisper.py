@@ -15,11 +15,12 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
 from tokenizers import Tokenizer as Pieces
 
+from companion.evidence import Hearing, Reading
 from companion.phrases.grammar import Grammar
+from companion.phrases.phonetics import phones, unlikeness
 from companion.phrases.words import said_once
 from companion.voice.audio.samples import RATE, Samples, levelled
-from companion.voice.hearing.decoders.protocol import Decoder, Hearing, Reading
-from companion.voice.hearing.phonetics import phones, unlikeness
+from companion.voice.hearing.decoders.protocol import Decoder
 from companion.voice.models.catalogue import has_library
 
 # Seconds. The short window is several times as fast, but makes more mistakes in prose.

@@ -2,11 +2,11 @@
 
 import pytest
 
+from companion.evidence import Reading
 from companion.phrases import Answer, Answers, Command, Vocabulary
 from companion.ports import Listening
-from companion.voice.hearing.allowed import Allowed
-from companion.voice.hearing.decide import decide
-from companion.voice.hearing.decoders.protocol import Reading
+from companion.understanding.allowed import Allowed
+from companion.understanding.decide import decide
 from tests.support.phrases import COMMANDS
 
 LISTENING = Listening(0, Vocabulary(COMMANDS, Answers(numbers=range(1, 10))))

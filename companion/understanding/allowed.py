@@ -4,16 +4,16 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from companion.evidence import Hearing, Reading
 from companion.phrases import Answer, Answers, Command, Vocabulary, dice_from_speech
 from companion.phrases.grammar import ANY, START, Grammar, Rules, grammar, rules_of, wordings_of
+from companion.phrases.phonetics import unlikeness
 from companion.phrases.sentences import sentence_rules
 from companion.phrases.spelling import spelling_rules, spelt
 from companion.phrases.templates import Slot, Wording, after_word
 from companion.phrases.words import located_words, said_once, spoken, words
 from companion.ports import Listening
-from companion.voice.hearing.decide import Candidate
-from companion.voice.hearing.decoders.protocol import Hearing, Reading
-from companion.voice.hearing.phonetics import unlikeness
+from companion.understanding.decide import Candidate
 
 _SPELLING = 2  # letters by which two ways to write the same sound often differ
 

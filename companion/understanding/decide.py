@@ -9,9 +9,9 @@ from math import log2
 from statistics import fmean
 from typing import NamedTuple
 
+from companion.evidence import Reading
 from companion.phrases import Answer, Command
-from companion.voice.hearing.decoders.protocol import Reading
-from companion.voice.hearing.phonetics import unlikeness
+from companion.phrases.phonetics import unlikeness
 
 WAKE_GAP = 4.3  # how much worse the wake word may fit
 EXPECTED_GAP = 4.5  # the same for a request of one word, when a request is expected,

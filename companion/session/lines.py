@@ -10,7 +10,7 @@ from companion.games.protocol import Prompt
 from companion.phrases import Answer, Command, Vocabulary
 from companion.phrases.names import is_talk, is_written_as_a_name
 from companion.ports import LONGEST_LINE, Dictated, Either, Heard
-from companion.session import modes
+from companion.session import state
 from companion.session.evening import Evening
 from companion.session.follow_ups import FIRST, NEITHER, NO, SECOND, DoubtfulName, Spelling
 from companion.session.prompts import FREE_TEXT, answers_to, default_of
@@ -54,16 +54,16 @@ def typed(evening: Evening, text: str) -> Understood:
             f"That line is too long, at over {LONGEST_LINE:,} characters. None of it was stored."
         )
     line, vocabulary, follow_up = text.strip(), evening.vocabulary(), evening.follow_up
-    if evening.mode is modes.PAUSED:
+    if evening.mode is state.PAUSED:
         if command := vocabulary.typed(line.removeprefix("/") or "resume"):
             return Understood(command)
-        raise BadInput(modes.PAUSED.refusal)
+        raise BadInput(state.PAUSED.refusal)
     if follow_up == Spelling() and line and not line.startswith("/"):
         return Understood(Spelled(line))
     if follow_up and (answer := vocabulary.answer(line)):
         return Understood(_answer(evening, answer))
     prompt = evening.prompt
-    standing = prompt if evening.mode is modes.LOBBY else evening.campaign.standing_prompt
+    standing = prompt if evening.mode is state.LOBBY else evening.campaign.standing_prompt
     if standing is prompt or not line or vocabulary.answer(line):
         return _typed_at(prompt, line, vocabulary)
     found = _typed_at(standing, line, replace(vocabulary, answers=answers_to(standing)))
@@ -118,7 +118,7 @@ def _suggestion(line: str, vocabulary: Vocabulary) -> str:
 
 def heard(evening: Evening, line: Heard, is_late: bool) -> Understood:
     meaning = line.meaning
-    in_story = evening.mode is modes.DICTATING and evening.follow_up != Spelling()
+    in_story = evening.mode is state.DICTATING and evening.follow_up != Spelling()
     if isinstance(meaning, Command):
         as_story = Dictated(line.words) if in_story and not line.woken else None
         return Understood(meaning, as_story=as_story)
@@ -139,11 +139,11 @@ def heard(evening: Evening, line: Heard, is_late: bool) -> Understood:
 
 
 def _phrase(evening: Evening, phrase: Dictated, woken: bool, is_late: bool) -> Understood:
-    if evening.mode not in modes.IN_PLAY:
+    if evening.mode not in state.IN_PLAY:
         raise BadInput(evening.mode.refusal)
     if is_late and evening.question.follows_secret:
         raise BadInput(_TOO_EARLY)
-    if evening.mode is modes.PLAYING or (
+    if evening.mode is state.PLAYING or (
         is_late and not evening.campaign.standing_prompt.takes_commands
     ):
         return Understood(LatePhrase(phrase.text))

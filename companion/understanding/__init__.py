@@ -1,0 +1,1 @@
+"""Gives each spoken or typed line one meaning. Nothing here changes anything."""
