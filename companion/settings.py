@@ -12,12 +12,14 @@ from companion.files import write_whole
 from companion.text import decoded, folded
 
 SLOWEST, FASTEST = 0.5, 2.5
+SOFTEST, LOUDEST = 0.25, 2.0
 
 
 @dataclass(frozen=True)
 class Settings:
     wake_word: str = "companion"
     speed: float = 1.0
+    volume: float = 1.0
     voice: str = ""  # this and the devices are by name; empty is the default
     microphone: str = ""
     speaker: str = ""
@@ -30,6 +32,8 @@ class Settings:
                 raise BadInput(f"{name} must be text.")
         if not isinstance(self.speed, int | float) or not SLOWEST <= self.speed <= FASTEST:
             raise BadInput(f"The speed must be a number from {SLOWEST} to {FASTEST}.")
+        if not isinstance(self.volume, int | float) or not SOFTEST <= self.volume <= LOUDEST:
+            raise BadInput(f"The volume must be a number from {SOFTEST} to {LOUDEST}.")
         letters = self.wake_word.replace(" ", "")
         if not (letters.isascii() and letters.isalpha() and 3 <= len(letters) <= 40):
             raise BadInput("The wake word must be 3 to 40 letters from A to Z, such as sergeant.")
@@ -67,8 +71,8 @@ def _stored(path: Path) -> dict[str, Any]:
 
 
 def _meant(name: str, value: Any) -> Any:
-    """A speed may stand in quotes, and capitals and spaces around a word mean nothing."""
-    if isinstance(value, str) and name == "speed":
+    """A number may stand in quotes, and capitals and spaces around a word mean nothing."""
+    if isinstance(value, str) and name in ("speed", "volume"):
         with suppress(ValueError):
             return float(value.replace(",", "."))
     if isinstance(value, str) and name in ("wake_word", "engine", "story_engine"):

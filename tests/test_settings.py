@@ -7,8 +7,8 @@ import pytest
 from companion.errors import BadInput
 from companion.settings import Settings, load_settings, save_settings
 
-CLEAN = '{"wake_word": "sergeant", "speed": 1.25, "voice": "Amélie"}'
-MEANT = Settings(wake_word="sergeant", speed=1.25, voice="Amélie")
+CLEAN = '{"wake_word": "sergeant", "speed": 1.25, "volume": 0.5, "voice": "Amélie"}'
+MEANT = Settings(wake_word="sergeant", speed=1.25, volume=0.5, voice="Amélie")
 
 
 @pytest.mark.parametrize(
@@ -17,6 +17,7 @@ MEANT = Settings(wake_word="sergeant", speed=1.25, voice="Amélie")
         *(CLEAN.encode(each) for each in ("utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")),
         f"// Mine\r\n{CLEAN[:-1]}, }}\r\n".encode(),
         CLEAN.replace("1.25", '"1,25"').encode(),
+        CLEAN.replace("0.5", '"0,5"').encode(),
         CLEAN.replace("sergeant", " Sergeant. ").encode(),
         CLEAN.replace("wake_word", "Wake word").encode(),
         CLEAN.replace("{", '{"microphone": null, ').encode(),
@@ -33,9 +34,11 @@ def test_an_edited_file_means_the_same(tmp_path, content):
         ('{\n"voice": “Amy”}', "line 2"),
         ('{"speed": "fast"}', "number from 0.5"),
         ('{"speed": NaN}', "number from 0.5"),
+        ('{"volume": 0}', "volume must be a number from 0.25 to 2"),
+        ('{"volume": "loud"}', "volume must be a number"),
         ("[" * 2000, "not JSON"),
     ],
-    ids=["curly quotes", "a word", "no number", "nested"],
+    ids=["curly quotes", "a word", "no number", "silent", "a word for a volume", "nested"],
 )
 def test_a_fault_is_named(tmp_path, text, cause):
     (tmp_path / "settings.json").write_text(text, encoding="utf-8")

@@ -11,8 +11,9 @@ import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
 
+from companion.settings import LOUDEST, SOFTEST
 from companion.voice.speech.engines import SystemEngine
-from companion.voice.speech.sound import RATE
+from companion.voice.speech.sound import RATE, at_volume
 from companion.voice.speech.wording import LONGEST_PIECE, pieces
 from tests.support import speech
 
@@ -117,6 +118,61 @@ def test_say_sounds_at_the_speaker(companion, virtual_audio):
         result = companion("say", "Seven and one. The line holds.", **audio)
     assert (result.returncode, result.stderr) == (0, "")
     assert recording.seconds_of_sound > 1
+
+
+def decibels(samples):
+    """Of all the sound, so that silence around it makes no difference."""
+    return 10 * np.log10(np.sum(np.square(samples)))
+
+
+@pytest.mark.audio
+@pytest.mark.parametrize("voice", ["john", "scottish"])
+def test_the_loudest_voice_is_louder_and_not_clipped(companion, models, home, tmp_path, voice):
+    home.mkdir()
+    (home / "settings.json").write_text(json.dumps({"voice": voice}))
+    text, wav = "The line holds through the long night.", tmp_path / "said.wav"
+    companion("say", text, "--to", wav, COMPANION_MODELS=str(models))
+    usual, _ = soundfile.read(wav, dtype="float32")
+    loud = at_volume(usual, LOUDEST)
+    assert decibels(loud) - decibels(usual) > 2.5
+    assert np.abs(loud).max() < 0.96
+
+
+def test_a_note_at_full_scale_keeps_its_shape_at_the_loudest():
+    note = np.sin(2 * np.pi * 110 * np.arange(RATE) / RATE).astype(np.float32)
+    assert at_volume(note, LOUDEST) == pytest.approx(0.95 * note, abs=0.001)
+
+
+@given(st.lists(st.floats(-1, 1, width=32)), st.floats(SOFTEST, LOUDEST))
+def test_no_volume_passes_full_scale_or_changes_the_length(values, volume):
+    samples = at_volume(np.array(values, np.float32), volume)
+    assert (len(samples), samples.dtype) == (len(values), np.float32)
+    assert np.abs(samples).max(initial=0) <= 1
+
+
+@pytest.mark.audio
+@pytest.mark.parametrize(
+    "sound", ["say(['The line holds.'])", "tone(Tone.SAVED)", "play(Path(told))"]
+)
+def test_the_volume_holds_from_the_next_sound_and_for_the_echo(virtual_audio, tmp_path, sound):
+    audio = virtual_audio()
+    told = speech.recording(tmp_path / "told.wav", ["The line holds."], speech.ESPEAK, gap=0)
+    steps = f"""
+        import numpy
+        from companion.settings import Settings
+        told = {str(told)!r}
+        for volume in (1, {SOFTEST}, {LOUDEST}):
+            speaker.configure(Settings(volume=volume))
+            speaker.{sound}
+            speaker.wait()
+            print(numpy.square(speaker.playback.take()[0]).sum())
+    """
+    with audio.record() as recording:
+        for_the_echo = np.array(with_speaker(audio, steps), float)
+    usual, soft, loud = 10 * np.log10(for_the_echo)
+    assert soft - usual == pytest.approx(-12, abs=1)
+    assert loud - usual > 2.5
+    assert decibels(recording.samples) == pytest.approx(10 * np.log10(for_the_echo.sum()), abs=1)
 
 
 @pytest.mark.audio

@@ -23,7 +23,7 @@ from companion.voice.audio.recording import Recording
 from companion.voice.audio.samples import Samples
 from companion.voice.speech.player import Player
 from companion.voice.speech.renderer import open_renderer
-from companion.voice.speech.sound import PAUSE, RATE, resampled, silence
+from companion.voice.speech.sound import PAUSE, RATE, at_volume, resampled, silence
 from companion.voice.speech.tones import tone_samples
 from companion.voice.speech.voices import voices
 from companion.voice.speech.wording import opening, pieces
@@ -156,6 +156,7 @@ class QueuedSpeaker:
             job, stops = self._jobs[0], self._stops
         player = self._player = self._player or self._open_player()
         samples, rest = self._sound_of(job)
+        samples = at_volume(samples, self._applied.volume)
         if player.speaking and not isinstance(job, Iterator):
             gap = PAUSE / 3 if isinstance(job, Tone) else self._pause / self._applied.speed
             samples = np.concatenate([silence(gap), samples])
