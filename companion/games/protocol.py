@@ -124,6 +124,7 @@ class Move(Generic[State]):
     argument: str = ""
     example: str = ""
     typed: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()  # ordinary sentences that mean it
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from companion.games.script.document import Block, Items, Line, Section, Span, l
 from companion.games.script.piles import Pile, has_rows, is_part_of_table, read_pile
 from companion.games.script.program import Deck, Program
 from companion.games.script.rules import PLAYS_A_ROW, QUESTIONS, Option, Rule, nearest, read_rule
-from companion.games.script.values import Node, name_key, plain, walk, with_blanks
+from companion.games.script.values import Node, as_written, name_key, plain, walk, with_blanks
+from companion.phrases.words import spoken
 from companion.tables.formats.markup import template
 from companion.tables.keys import split_dice
 from companion.tables.model import Fault, Table
@@ -33,6 +34,7 @@ class Compiler:
         self._find_table = find_table
         self._home = ""
         self._read: dict[Span, Rule] = {}
+        self._meanings: dict[tuple[str, ...], str] = {}  # the command that some words mean
         self._headings: dict[str, int] = {}  # each section's place
         for place, section in enumerate(sections):
             first = self._headings.setdefault(name_key(section.heading), place)
@@ -51,9 +53,10 @@ class Compiler:
         for place in (each for each in passages if each not in commands):
             starts[place] = self._passage(self._sections[place])
         self._add(Rule("end"))
+        names = (_command_name(self._sections[place]) for place in commands)
+        self._meanings = {spoken(name): name for name in names}
         for place in sorted(commands):
-            starts[place] = self._passage(self._sections[place])
-            self._command(self._sections[place], starts[place])
+            starts[place] = self._command(self._sections[place])
             self._add(Rule("end"))
         for key, pile in {**piles, **ready}.items():
             self._deck(key, pile)
@@ -67,11 +70,40 @@ class Compiler:
     def _is_command(self, place: int) -> bool:
         return name_key(self._sections[place].heading).startswith(_COMMAND)
 
-    def _command(self, section: Section, start: int) -> None:
-        name = name_key(section.heading).removeprefix(_COMMAND)
+    def _command(self, section: Section) -> int:
+        """The lines under its heading that start with `or` reword it, and are not played."""
+        name = _command_name(section)
         if not re.fullmatch(r"[^\W\d_]+( [^\W\d_]+){0,5}", name):
             self._fault(section.number, "Name a command with one to six words, all of letters.")
-        self.program.commands[name] = start
+        opening = list(takewhile(self._starts_with_or, section.blocks))
+        played = replace(section, blocks=section.blocks[len(opening) :])
+        if opening and not played.blocks:
+            sentence = "This command has nothing to play."
+            self._fault(section.number, f"{sentence} Put an empty line after its examples.")
+        self.program.examples[name] = tuple(self._examples(name, opening))
+        self.program.commands[name] = self._passage(played)
+        return self.program.commands[name]
+
+    def _starts_with_or(self, block: Block) -> bool:
+        firsts = [next(line.parts(), "") for line in lines_in([block])]
+        return {self._rule(p).verb if isinstance(p, Span) else "say" for p in firsts} == {"or"}
+
+    def _examples(self, command: str, blocks: Sequence[Block]) -> Iterator[str]:
+        for rule in (rule for line in lines_in(blocks) for rule in self._as_read(line)):
+            example = as_written(rule.words or plain("")).strip(' ,;"“”')
+            said = spoken(example)
+            if rule.verb != "or":
+                sentence = "A line of examples holds only `or` and words."
+                self._fault(rule.line, f"{sentence} Put an empty line before this rule.")
+                return
+            if not said:
+                self._fault(rule.line, "This needs an example after it, like `or` let's rest.")
+            elif "{" in example:
+                self._fault(rule.line, "An example is never filled in. Write it without braces.")
+            elif (other := self._meanings.setdefault(said, command)) != command:
+                self._fault(rule.line, f'"{example}" means "{other}" already. Reword it.')
+            else:
+                yield example
 
     def _piles(self) -> tuple[dict[str, Pile], set[int]]:
         """The headings that rules use as tables, and the places of the sections in them."""
@@ -243,6 +275,9 @@ class Compiler:
         return condition, rest
 
     def _rules(self, line: Line) -> list[Rule]:
+        return self._with_wordings(self._as_read(line))
+
+    def _as_read(self, line: Line) -> list[Rule]:
         """Its words become a question, a title, or a rule that says them."""
         rules: list[Rule] = []
         number = line.number
@@ -263,7 +298,7 @@ class Compiler:
                 rules.append(
                     Rule("say", number, line.number, part, words=words, continues=continues)
                 )
-        return self._with_wordings(rules)
+        return rules
 
     def _with_wordings(self, rules: list[Rule]) -> list[Rule]:
         """An `or` or a `veiled` becomes part of the rule before it."""
@@ -308,6 +343,10 @@ class Compiler:
 
     def _fault(self, line: int, sentence: str) -> None:
         self.program.faults.append(Fault(line, sentence))
+
+
+def _command_name(section: Section) -> str:
+    return name_key(section.heading).removeprefix(_COMMAND)
 
 
 def _tables_named(rule: Rule) -> Iterator[tuple[str, int]]:

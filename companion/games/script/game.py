@@ -41,7 +41,14 @@ def file_game(name: str, editions: Sequence[Edition]) -> Game[Place]:
     moves = [Move("end the game", ending, "End the game here.", _end, example=ending[0])]
     moves += [join_move(partial(_join, most)), leave_move(_leave)] * (most > 1)
     moves += [
-        Move(each, (each,), "A command of this game.", partial(play.command, each), example=each)
+        Move(
+            each,
+            (each,),
+            "A command of this game.",
+            partial(play.command, each),
+            example=each,
+            examples=program.examples[each],
+        )
         for each in program.commands
     ]
     return Game(

@@ -31,6 +31,7 @@ class Program:
     homes: list[str] = field(default_factory=list)  # the heading that each rule stands under
     decks: dict[str, Deck] = field(default_factory=dict)
     commands: dict[str, int] = field(default_factory=dict)  # where each one's passage starts
+    examples: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of each command
     faults: list[Fault] = field(default_factory=list)
     warnings: list[Fault] = field(default_factory=list)
 

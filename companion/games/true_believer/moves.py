@@ -125,7 +125,19 @@ def _end_the_war(war: War, _: str) -> Outcome[War]:
 
 MOVES: tuple[Move[War], ...] = (
     Move(
-        "map", ("show [me] the (map|front)",), "Show the front.", show_map, example="show the map"
+        "map",
+        ("show [me] the (map|front)",),
+        "Show the front.",
+        show_map,
+        example="show the map",
+        examples=(
+            "where is the front line",
+            "let me see the map",
+            "what does the front look like now",
+            "how much ground have we taken",
+            "draw the battlefield",
+            "which sectors do we hold",
+        ),
     ),
     Move(
         "odds",
@@ -138,6 +150,14 @@ MOVES: tuple[Move[War], ...] = (
         show_odds,
         "[COUNT]",
         "what are the odds",
+        examples=(
+            "how likely am I to die",
+            "what chance do I have of surviving",
+            "how risky is this roll",
+            "tell me the probabilities",
+            "is it safer with fewer dice",
+            "how likely are we to win this fight",
+        ),
     ),
     Move(
         "symbols",
@@ -145,6 +165,13 @@ MOVES: tuple[Move[War], ...] = (
         "Name the symbols that the map can draw.",
         lambda war, _: (war, [cue("symbols", symbols=listed(SYMBOLS))]),
         example="list the symbols",
+        examples=(
+            "what symbols are there",
+            "which marks can the map draw",
+            "what can I mark it with",
+            "tell me the symbols to choose from",
+            "what icons do you have",
+        ),
     ),
     Move(
         "symbol",
@@ -160,6 +187,13 @@ MOVES: tuple[Move[War], ...] = (
         "Read what was told of this soldier's fallen comrades.",
         _read_memories,
         example="read their stories",
+        examples=(
+            "remind me of my fallen comrades",
+            "what did we say about the friends I lost",
+            "tell me about the comrades who died",
+            "let's hear the memories again",
+            "who has this soldier lost",
+        ),
     ),
     Move(
         "another eulogy",
@@ -168,6 +202,13 @@ MOVES: tuple[Move[War], ...] = (
         _another_eulogy,
         "[NAME]",
         "another eulogy",
+        examples=(
+            "someone else wants to speak for the dead",
+            "I'd like to give a eulogy too",
+            "can I say a few words for them as well",
+            "we have one more tribute",
+            "let another player pay their respects",
+        ),
     ),
     Move(
         "pace",

@@ -48,6 +48,21 @@ FAULTS = [
     ("`ask for x from 0 to 1` How many?\n\n`set y to 6 / x`", "zero"),
     ("`chapter`", "title"),
 ]
+EXAMPLE_FAULTS = [
+    ("`or` nap\n`or`\n\nYou rest.", 4, "needs an example"),
+    ("`or` nap\n\n- `or` wake {player}\n\nYou rest.", 5, "without braces"),
+    ("`or` nap\n`add 1 to naps` `ask` Dreams?\n\nYou rest.", 4, "empty line before"),
+    ("`or` nap\nYou rest.", 2, "empty line after"),
+    ("`or` Eat!\n\nYou rest.\n## Command: eat\nYou eat.", 3, 'means "eat" already'),
+    ("`or` sit\n\nYou rest.\n## Command: eat\n`or` Sit.\n\nYou eat.", 7, 'means "rest" already'),
+    ("You rest.\n\n`or` nap", 5, "straight after"),
+]
+
+
+@pytest.mark.parametrize(("text", "line", "advice"), EXAMPLE_FAULTS)
+def test_a_fault_in_a_commands_examples_is_named_with_its_line(check, text, line, advice):
+    (fault,) = check(f"`ask` Ready?\n## Command: rest\n{text}", "--plays", 1)["faults"]
+    assert (fault["line"], advice in fault["message"]) == (line, True)
 
 
 @pytest.mark.parametrize(("text", "advice"), FAULTS)

@@ -2,6 +2,8 @@
 
 import pytest
 
+from companion.games.script.edition import read_edition
+from companion.games.script.game import file_game
 from tests.support.playing import journal
 
 
@@ -304,6 +306,29 @@ def test_a_game_adds_a_command(game):
     assert playing.send("/rest")["prompt"]["text"] == "Dreams?"
     assert playing.send("None.")["prompt"]["text"] == "Go on?"
     assert playing.state["values"]["rests"] == 1
+
+
+@pytest.mark.parametrize(
+    "examples",
+    [
+        "`or` let's stop here `or` Pitch the tent.",
+        "`or` let's stop\nhere\n`or` Pitch the *tent*.",
+        '`OR` "let\'s stop here",\n\n`or` “Pitch the tent.”',
+        "- `or` let's stop here\n- `or` Pitch the tent.",
+    ],
+)
+def test_a_commands_examples_reach_its_move_and_are_not_told(game, check, examples):
+    text = (
+        f"`ask` Go on?\n## Command: rest\n{examples}\n\nYou rest. `or` You doze.\n## Command: eat"
+    )
+    moves = file_game("test", [read_edition(text, "test.md", find_table=None)]).moves
+    assert {move.name: move.examples for move in moves if move.name in ("rest", "eat")} == {
+        "rest": ("let's stop here", "Pitch the tent."),
+        "eat": (),
+    }
+    assert check(text, "--plays", 5)["warnings"] == []
+    playing = game(text)
+    assert [playing.send("/rest")["said"][0] for _ in range(2)] == ["You rest.", "You doze."]
 
 
 def test_prose_and_answers_stay_text(game):
