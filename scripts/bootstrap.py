@@ -31,16 +31,17 @@ TEST_PACKAGES = [
     "tmux",
 ]
 TEST_EXTRAS = ["whisper", "piper", "pdf", "dev"]
-OFFERS = {
-    "moonshine": "Download the speech model, Moonshine (67 MB)? Voice is far better with it.",
-    "vosk": "Download the speech model, Vosk (41 MB)? Voice needs it.",
+OFFERS = {  # what each model is called, and why it is wanted
+    "moonshine": ("the speech model, Moonshine", "Voice is far better with Moonshine."),
+    "vosk": ("the speech model, Vosk", "Voice needs Vosk."),
+    "meanings": ("the sentence model", "The sentence model lets you use your own words."),
 }
 USAGE = """\
 Usage: scripts/play [GAME] [OPTIONS]   play; the same as `companion play ...`
        scripts/play COMMAND [ARGS]     the same as `companion COMMAND ...`
 
 The first run makes .venv/, installs the libraries and system packages, and offers the
-speech model. Later runs start at once and need no network.
+speech and sentence models. Later runs start at once and need no network.
 
 Try:   scripts/play
        scripts/play --players "Ana,Bo" --dice physical
@@ -77,7 +78,7 @@ def start(arguments: list[str]) -> None:
     from companion.cli.app import app
 
     if arguments[:1] != ["setup"] and at_terminal():
-        offer_model()
+        offer_models()
     # A near miss is left to the program too, which suggests the right command.
     if not (arguments and get_close_matches(arguments[0], get_command(app).commands, cutoff=0.8)):
         arguments.insert(0, "play")
@@ -85,17 +86,24 @@ def start(arguments: list[str]) -> None:
     main()
 
 
-def offer_model() -> None:
+def offer_models() -> None:
+    """Each is offered once, and all that are new in one question."""
     from companion.home import find_home
-    from companion.voice.models.catalogue import best_model, installed
+    from companion.voice.models.catalogue import installed, recommended
+    from companion.voice.models.sources import DOWNLOADS
 
-    name = best_model()
-    offered = VENV / f"{name}-offered"
-    if offered.exists() or installed(find_home().models, name):
+    new = [name for name in recommended() if not (VENV / f"{name}-offered").exists()]
+    if not (names := [name for name in new if not installed(find_home().models, name)]):
         return
-    if not (agrees(OFFERS[name]) and succeeds(PYTHON, "-P", "-m", "companion", "setup", name)):
-        tell(f"Going on without it. To get it later: scripts/play setup {name}")
-    offered.touch()
+    titles, reasons = zip(*(OFFERS[name] for name in names), strict=True)
+    size = sum(file.size for name in names for file in DOWNLOADS[name])
+    question = f"{' '.join(reasons)}\nDownload {', and '.join(titles)} ({size / 1e6:.0f} MB)?"
+    if agrees(question):
+        succeeds(PYTHON, "-P", "-m", "companion", "setup", *names)
+    if missing := " ".join(name for name in names if not installed(find_home().models, name)):
+        tell(f"Going on without that. To get it later: scripts/play setup {missing}")
+    for name in names:
+        (VENV / f"{name}-offered").touch()
 
 
 def test(arguments: list[str]) -> None:

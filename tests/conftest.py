@@ -62,13 +62,13 @@ def companion(fresh):
 
 @pytest.fixture(scope="session")
 def models():
-    """The checkout's models folder, with Moonshine, Whisper and the three Piper voices in it."""
+    """The checkout's models folder, with every model but Vosk's, and three Piper voices."""
     folder = CHECKOUT / "models"
     if not (has_library("whisper") and has_library("piper")):
         pytest.skip("needs the whisper and piper extras: run scripts/test")
     try:
         with open_installer(folder) as installer:  # its lock makes other workers wait
-            for name in ("moonshine", "whisper", "piper"):
+            for name in ("moonshine", "whisper", "piper", "meanings"):
                 if not installed(folder, name):
                     installer.download(name)
             download_voices(folder / "piper")

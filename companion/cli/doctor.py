@@ -10,6 +10,7 @@ _ROLES = {
     "vosk": "It is the light engine, which also gives live captions (41 MB).",
     "whisper": "Optional: another engine for stories.",
     "piper": "Optional: a natural voice.",
+    "meanings": "It understands commands in your own words (24 MB).",
 }
 
 
@@ -61,7 +62,7 @@ def _model(models: Path, name: str) -> tuple[bool | None, str]:
 
     folder = catalogue.installed(models, name)
     setup = f"run `companion setup {name}`."
-    absent = False if name == catalogue.best_model() else None
+    absent = False if name in catalogue.recommended() else None
     if not catalogue.has_library(name):
         return absent, f"No library. {_ROLES[name]} {catalogue.library_remedy(name)}"
     if not folder:

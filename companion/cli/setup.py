@@ -16,8 +16,8 @@ def setup(
     names: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[moonshine] [vosk] [whisper] [piper]",
-            help="The models to install. By default Moonshine, Vosk and each installed extra.",
+            metavar="[moonshine] [vosk] [whisper] [piper] [meanings]",
+            help="The models to install. By default, each one whose library is installed.",
             show_default=False,
         ),
     ] = None,

@@ -95,6 +95,12 @@ def test_a_game_plays_as_in_the_checkout_and_is_kept_in_the_users_folder(
     assert "The kettle is on." in page
 
 
+@pytest.mark.audio
+def test_a_model_is_installed_in_the_users_folder(shell, models, tmp_path):
+    assert shell("companion", "setup", "--from", models / "meanings") == "meanings: installed.\n"
+    assert len(list(tmp_path.rglob("companion/models/meanings/model_quantized.onnx"))) == 1
+
+
 def test_bash_completes_commands_options_and_their_values(shell):
     script = """
         eval "$(companion --show-completion)"

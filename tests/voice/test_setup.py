@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from companion.sentence_model import SentenceModel
 from companion.voice.models.catalogue import MOONSHINE_FILES, installed, piper_voices
 from companion.voice.models.health import sha256
 from companion.voice.models.installer import open_installer
@@ -40,6 +41,12 @@ def moonshine(hub, models, home):
     """Publishes Moonshine, and gives the folder that it installs to."""
     publish(hub, models, "moonshine")
     return home / "models/moonshine"
+
+
+@pytest.fixture
+def meanings(hub, models, home):
+    publish(hub, models, "meanings")
+    return home / "models/meanings"
 
 
 @pytest.fixture
@@ -94,10 +101,11 @@ def test_a_download_that_is_not_the_pinned_file_leaves_nothing(companion, hub, v
 
 
 @pytest.mark.audio
-def test_one_missing_model_stops_no_other(companion, hub, models, moonshine):
+def test_one_missing_model_stops_no_other(companion, hub, models, moonshine, meanings):
     publish(hub, models, "piper")
     result = companion("setup")
-    assert (result.returncode, result.stdout) == (1, "moonshine: installed.\npiper: installed.\n")
+    assert result.returncode == 1
+    assert result.stdout == "moonshine: installed.\npiper: installed.\nmeanings: installed.\n"
     assert "vosk: not installed" in result.stderr
     assert "404" in result.stderr
     assert "now heard by moonshine, instead of pocketsphinx" in result.stderr
@@ -149,13 +157,15 @@ def test_a_killed_download_is_resumed(companion, hub, moonshine, part_is_damaged
 
 @pytest.mark.audio
 @pytest.mark.parametrize("damage", [flip_a_byte, lambda file: os.truncate(file, 1000)])
-def test_a_damaged_copy_is_noticed_and_mended(companion, moonshine, damage):
-    companion("setup", "moonshine")
-    damage(moonshine / DECODER.name)
-    assert f"--  Moonshine   {moonshine} is damaged" in companion("doctor").stdout
-    result = companion("setup", "moonshine")
-    assert (result.returncode, result.stdout) == (0, "moonshine: installed.\n")
-    assert is_pinned(moonshine)
+@pytest.mark.parametrize("name", ["moonshine", "meanings"])
+def test_a_damaged_copy_is_noticed_and_mended(companion, request, name, damage):
+    folder = request.getfixturevalue(name)
+    companion("setup", name)
+    damage(folder / DOWNLOADS[name][-1].name)
+    assert f"--  {name.capitalize():<11} {folder} is damaged" in companion("doctor").stdout
+    result = companion("setup", name)
+    assert (result.returncode, result.stdout) == (0, f"{name}: installed.\n")
+    assert is_pinned(folder)
 
 
 @pytest.mark.audio
@@ -197,18 +207,56 @@ def test_the_engine_in_the_settings_stays_in_use(companion, moonshine, vosk, hom
     assert "ok  Engine      vosk hears commands" in companion("doctor").stdout
 
 
-def test_doctor_marks_only_moonshine_as_missing(companion):
+@pytest.mark.audio
+def test_the_sentence_model_is_installed_and_is_no_engine(companion, hub, meanings):
+    result = companion("setup", "meanings")
+    assert (result.returncode, result.stdout) == (0, "meanings: installed.\n")
+    assert "heard by" not in result.stderr
+    assert is_pinned(meanings)
+    assert companion("setup", "meanings").stdout == "meanings: already installed.\n"
+    assert f"ok  Meanings    {meanings}" in companion("doctor").stdout
+    vector = SentenceModel(meanings).vector
+    coin = vector("flip a coin")
+    assert coin @ coin == pytest.approx(1)
+    assert coin @ vector("toss a coin for me") > 0.6 > coin @ vector("speak more slowly")
+
+
+@pytest.mark.audio
+@pytest.mark.parametrize("given", ["folder", "file", "archive"])
+def test_from_finds_the_sentence_model(companion, hub, models, meanings, tmp_path, given):
+    mine = shutil.copytree(models / "meanings", tmp_path / "mine/MiniLM")
+    if given != "folder":  # as on the hub
+        (mine / "onnx").mkdir()
+        network = (mine / "model_quantized.onnx").rename(mine / "onnx/model_quantized.onnx")
+    source = mine if given == "folder" else network if given == "file" else packed(mine, "tar")
+    assert companion("setup", "--from", source).stdout == "meanings: installed.\n"
+    assert is_pinned(meanings)
+    assert not hub.requests
+
+
+@pytest.mark.audio
+def test_another_kind_of_network_is_no_sentence_model(companion, models, meanings, tmp_path):
+    mine = shutil.copytree(models / "meanings", tmp_path / "mine")
+    shutil.copyfile(models / "moonshine" / MOONSHINE_FILES[0], mine / "model_quantized.onnx")
+    result = companion("setup", "--from", mine)
+    assert result.returncode == 2
+    assert "does not load" in result.stderr
+    assert not meanings.exists()
+
+
+def test_doctor_marks_only_the_recommended_models_as_missing(companion):
     report = companion("doctor").stdout
+    assert "--  Meanings" in report
+    assert "`companion setup meanings`" in report
     assert "--  Moonshine" in report
     assert "`companion setup moonshine`" in report
     assert ("pocketsphinx hears commands" in report) == bool(find_spec("pocketsphinx"))
     assert all(f"\n    {name} " in report for name in ("Vosk", "Whisper", "Piper"))
 
 
-@pytest.mark.audio
-@pytest.mark.parametrize("answer", ["y", "n"])
-def test_play_offers_moonshine_alone_and_once(hub, moonshine, tmp_path, answer):
-    """In a checkout whose .venv is from before Moonshine. Its pip only records its arguments."""
+@pytest.fixture
+def scripts_play(tmp_path):
+    """Runs it at a terminal, in a checkout whose .venv is old and whose pip only keeps a log."""
     pty = pytest.importorskip("pty", exc_type=ImportError)
     root = tmp_path / "checkout"
     shutil.copytree(CHECKOUT / "scripts", root / "scripts")
@@ -228,7 +276,7 @@ def test_play_offers_moonshine_alone_and_once(hub, moonshine, tmp_path, answer):
         )
         (root / ".venv/bin" / name).chmod(0o755)
 
-    def run():
+    def run(answer):
         ours, theirs = pty.openpty()
         with os.fdopen(ours, "r+b", buffering=0) as screen:
             screen.write(f"{answer}\n".encode())
@@ -242,12 +290,41 @@ def test_play_offers_moonshine_alone_and_once(hub, moonshine, tmp_path, answer):
         assert play.returncode == 0
         return shown.decode()
 
-    assert "Moonshine (67 MB)?" in run()
-    assert "Moonshine" not in run()
-    wanted = [file.path for file in DOWNLOADS["moonshine"] if answer == "y"]
+    return run
+
+
+@pytest.mark.audio
+@pytest.mark.parametrize("answer", ["y", "n"])
+@pytest.mark.parametrize(
+    ("names", "question"),
+    [
+        (["moonshine", "meanings"], "Moonshine, and the sentence model (90 MB)?"),
+        (["meanings"], "Download the sentence model (24 MB)?"),
+    ],
+    ids=["none installed", "Moonshine installed"],
+)
+def test_play_offers_what_is_missing_in_one_question_and_once(
+    scripts_play, hub, models, moonshine, meanings, tmp_path, names, question, answer
+):
+    if "moonshine" not in names:
+        shutil.copytree(models / "moonshine", moonshine)
+    shown = scripts_play(answer)
+    assert question in shown
+    assert shown.count("[Y/n]") == 1
+    assert (f"scripts/play setup {' '.join(names)}" in shown) == (answer == "n")
+    assert "[Y/n]" not in scripts_play(answer)
+    wanted = [file.path for name in names for file in DOWNLOADS[name] if answer == "y"]
     assert [path for path, _ in hub.requests] == wanted
-    installs = [line for line in (root / "pip.log").read_text().splitlines() if "install" in line]
-    assert [line.rpartition("--editable ")[2] for line in installs] == ["."]
+    log = (tmp_path / "checkout/pip.log").read_text().splitlines()
+    assert [line.rpartition("--editable ")[2] for line in log if "install" in line] == ["."]
+
+
+def test_the_sentence_model_is_not_offered_without_its_library(scripts_play, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['onnxruntime'] = None")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    shown = scripts_play("n")
+    assert "Download the speech model, Vosk (41 MB)?" in shown
+    assert "sentence" not in shown
 
 
 @pytest.mark.parametrize("kind", ["folder", "zip", "gztar"])

@@ -1,17 +1,19 @@
-"""Where the speech models live, and whether they are there. Light to import."""
+"""Where the models live, and whether they are there. Light to import."""
 
 from importlib.util import find_spec
 from pathlib import Path
 
 from companion.errors import how_to_install
 
-NAMES = ("moonshine", "vosk", "whisper", "piper")
+NAMES = ("moonshine", "vosk", "whisper", "piper", "meanings")
 ENGINES = ("moonshine", "whisper", "vosk", "pocketsphinx")  # recognisers, the preferred first
 MOONSHINE_FILES = (
     "encoder_model_quantized.onnx",
     "decoder_model_merged_quantized.onnx",
     "tokenizer.json",
 )
+MEANINGS_FILES = ("model_quantized.onnx", "tokenizer.json")
+ONNX_FILES = {"moonshine": MOONSHINE_FILES, "meanings": MEANINGS_FILES}
 DEFAULT_VOICE = "en_US-ljspeech-medium"
 CHOSEN_VOICE = "voice.txt"  # in models/piper: the name of the voice that `setup` installed last
 _LIBRARIES = {  # the modules to import, and the packages that pip knows them by
@@ -19,6 +21,7 @@ _LIBRARIES = {  # the modules to import, and the packages that pip knows them by
     "vosk": (["vosk"], "vosk"),
     "whisper": (["faster_whisper"], "faster-whisper safetensors"),
     "piper": (["piper"], "piper-tts"),
+    "meanings": (["onnxruntime", "tokenizers"], "onnxruntime tokenizers"),
     "pocketsphinx": (["pocketsphinx"], "pocketsphinx"),
 }
 
@@ -40,8 +43,8 @@ def installed(models: Path, name: str) -> Path | None:
 
 
 def holds(folder: Path, name: str) -> bool:
-    if name == "moonshine":
-        return all((folder / file).is_file() for file in MOONSHINE_FILES)
+    if name in ONNX_FILES:
+        return all((folder / file).is_file() for file in ONNX_FILES[name])
     if name == "vosk":  # older models keep all their files in one folder
         return (folder / "am" / "final.mdl").is_file() or (folder / "final.mdl").is_file()
     if name == "whisper":  # without its tokenizer, faster-whisper would go online for one
@@ -56,6 +59,11 @@ def has_library(name: str) -> bool:
 def best_model() -> str:
     """The one to download first. Moonshine's library has no wheel for Intel Macs on Python 3.14."""
     return "moonshine" if has_library("moonshine") else "vosk"
+
+
+def recommended() -> list[str]:
+    """What the first run offers, and `doctor` misses."""
+    return [best_model(), "meanings"] if has_library("meanings") else [best_model()]
 
 
 def library_remedy(name: str) -> str:

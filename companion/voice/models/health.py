@@ -1,6 +1,7 @@
 """Whether a model is whole: by the checksums recorded when it was installed, and by loading it."""
 
 import hashlib
+from contextlib import closing
 from pathlib import Path
 
 from companion.errors import CompanionError
@@ -34,6 +35,11 @@ def loads(name: str, folder: Path) -> bool:
         if name == "piper":
             maker = "companion.voice.speech.engines:PiperEngine"
             Child(maker, piper_voices(folder)[0], patience=300).close()
+        elif name == "meanings":
+            maker = "companion.sentence_model:SentenceModel"
+            with closing(Child(maker, folder, patience=300)) as model:
+                # Many other kinds of model have files of the same names, and load as well.
+                model.call("vector", "Roll the dice.", patience=300)
         else:
             maker = "companion.voice.hearing.decoders:load_decoder"
             Child(maker, name, folder, patience=300).close()

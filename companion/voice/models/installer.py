@@ -17,13 +17,14 @@ from companion.voice.models import whisper_checkpoint
 from companion.voice.models.catalogue import (
     CHOSEN_VOICE,
     DEFAULT_VOICE,
+    ONNX_FILES,
     has_library,
     holds,
     library_remedy,
 )
 from companion.voice.models.download import download
 from companion.voice.models.health import CHECKSUMS, loads, sha256
-from companion.voice.models.local import find_models, moonshine_files
+from companion.voice.models.local import find_models, onnx_files
 from companion.voice.models.sources import DOWNLOADS
 
 
@@ -95,10 +96,10 @@ def _require_library(name: str) -> None:
 
 
 def _stage(name: str, source: Path, staged: Path) -> None:
-    if name in ("moonshine", "piper"):
+    if name in (*ONNX_FILES, "piper"):
         staged.mkdir()
         voice = (source, Path(f"{source}.json"))
-        for file in voice if name == "piper" else moonshine_files(source):
+        for file in voice if name == "piper" else onnx_files(source, name):
             shutil.copyfile(file, staged / file.name)
     elif name == "whisper" and not holds(source, name):
         _convert(source, staged)

@@ -1,10 +1,11 @@
 """Find the models in a file or folder of the user's own."""
 
+from itertools import chain
 from pathlib import Path
 
 from companion.errors import BadInput
 from companion.voice.models.archive import unpack
-from companion.voice.models.catalogue import MOONSHINE_FILES, NAMES, holds, piper_voices
+from companion.voice.models.catalogue import NAMES, ONNX_FILES, holds, piper_voices
 from companion.voice.models.whisper_checkpoint import is_checkpoint
 
 
@@ -14,7 +15,7 @@ def find_models(source: Path, scratch: Path) -> dict[str, Path]:
         raise BadInput(f"{source} does not exist. Give a model's archive, file or folder.")
     if source.is_dir():
         return _search(source)
-    if source.name in (*MOONSHINE_FILES, "model.bin", "model.safetensors"):
+    if source.name in (*chain(*ONNX_FILES.values()), "model.bin", "model.safetensors"):
         return _search(source.parents[1 if source.parent.name == "onnx" else 0], depth=0)
     if source.name.endswith((".onnx", ".onnx.json")):
         voice = source.with_name(source.name.removesuffix(".json"))
@@ -27,9 +28,9 @@ def find_models(source: Path, scratch: Path) -> dict[str, Path]:
     return _search(scratch / "unpacked")
 
 
-def moonshine_files(folder: Path) -> list[Path]:
+def onnx_files(folder: Path, name: str) -> list[Path]:
     """Whichever of them are there: side by side, or with the networks in onnx/ as on the hub."""
-    places = ((folder / name, folder / "onnx" / name) for name in MOONSHINE_FILES)
+    places = ((folder / file, folder / "onnx" / file) for file in ONNX_FILES[name])
     return [file for each in places if (file := next(filter(Path.is_file, each), None))]
 
 
@@ -46,8 +47,8 @@ def _search(root: Path, depth: int = 3) -> dict[str, Path]:
 
 def _is_model(folder: Path, name: str) -> bool:
     try:
-        if name == "moonshine":
-            return len(moonshine_files(folder)) == len(MOONSHINE_FILES)
+        if name in ONNX_FILES:
+            return len(onnx_files(folder, name)) == len(ONNX_FILES[name])
         return holds(folder, name) or (name == "whisper" and is_checkpoint(folder))
     except PermissionError:  # a stranger's folder beside the model
         return False

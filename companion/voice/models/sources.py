@@ -64,4 +64,10 @@ DOWNLOADS = {
         en_US-ljspeech-medium.onnx 63_531_379
             6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22""",
     ),
+    "meanings": pins(
+        "Xenova/all-MiniLM-L6-v2/resolve/751bff37182d3f1213fa05d7196b954e230abad9",
+        """tokenizer.json 711_661 da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0
+        onnx/model_quantized.onnx 22_972_370
+            afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1""",
+    ),
 }
