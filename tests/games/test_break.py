@@ -131,19 +131,31 @@ def test_the_three_deaths_share_no_sentence(veiled):
         assert [sentence for sentence, count in sentences.items() if count > 1] == []
 
 
+def test_each_name_is_read_back_in_a_sentence_of_its_own(play):
+    playing = play("break", "--seed", 1)
+    for name in ("Ruth", "Old Tom", "Vera"):
+        said = playing.until("name").send(name)["said"]
+        assert re.fullmatch(rf"(His|Her|Their) name is {name}\.", said[0])
+
+
+@pytest.mark.parametrize(("words", "asked_next"), [("I won't do it", "nerve"), ("comply", "looks")])
+def test_resisting_and_obeying_have_other_wordings(play, words, asked_next):
+    assert played(play, SQUAD).until("resist").send(words)["prompt"]["id"] == asked_next
+
+
 def test_automatic_rolls_say_what_they_are_for(play):
     playing = play("break", "--seed", 1).until("finished")
     rolls = [line for reply in playing.replies for line in reply["said"] if "ou roll" in line]
     assert len(rolls) >= 13
-    assert all(re.match(r"For [\w ]+, you roll \d", line) for line in rolls)
+    assert all(re.match(r"(For|To|As) [\w ]+, you roll \d", line) for line in rolls)
 
 
 @pytest.mark.parametrize(
     ("aim", "reason"),
     [
-        ("5", "minus 1 for a running target: 7"),
-        ("6, 1 1", "minus 1 for your nausea: 7"),
-        ("6, 6 6", "plus 1 for your cold steadiness: 9"),
+        ("5", "minus 1 for a running target. That makes 7"),
+        ("6, 1 1", "minus 1 for your nausea. That makes 7"),
+        ("6, 6 6", "plus 1 for your cold steadiness. That makes 9"),
     ],
 )
 def test_each_modifier_to_the_shot_has_its_reason(play, aim, reason):

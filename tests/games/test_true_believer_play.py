@@ -48,13 +48,22 @@ def test_a_living_soldiers_true_name_is_nowhere_even_after_undoing_their_death(
     assert files_holding(home, "Oda M", skip_database=True) == []
 
 
-@pytest.mark.parametrize("deferral", ["", "on paper", "/skip"])
+@pytest.mark.parametrize("deferral", ["", "on paper", "I'll write it down", "/skip"])
 def test_a_true_name_on_paper_is_asked_for_at_the_death(war, home, deferral):
     playing = war()
     enlist(playing, true_name=deferral)
     fatal_roll(playing)
     playing.until("true-name").send("Elias Thorn")
     assert "Their True Name was Elias Thorn." in journal(home, "Ana")
+
+
+def test_a_comrades_nickname_is_read_back_in_a_sentence_of_its_own(war):
+    playing = war()
+    enlist(playing)
+    fatal_roll(playing)
+    for nickname in ("Moth", "Old Ash", "Ladder"):
+        (said,) = playing.until("comrade-name").send(nickname)["said"]
+        assert said.endswith(f" {nickname}.")
 
 
 def test_several_may_give_a_eulogy_and_the_comrades_remembered_are_recorded(war, home):
@@ -105,7 +114,7 @@ def test_the_symbol_is_announced_and_may_be_changed_before_or_after(war, compani
     assert symbols() == [(1, 3, "cup"), (2, 7, "Old Mill")]
 
 
-def test_a_later_turn_asks_six_stories_in_few_words_and_the_brief_pace_is_offered_once(war):
+def test_a_later_turn_asks_six_stories_in_85_words_and_the_brief_pace_is_offered_once(war):
     playing = war("Ana,Bo,Cy")
     for nickname in ("Kettle", "Magpie", "Deacon"):
         enlist(playing, nickname)
@@ -117,8 +126,8 @@ def test_a_later_turn_asks_six_stories_in_few_words_and_the_brief_pace_is_offere
     assert [reply["prompt"]["id"] for reply in turn] == [
         *("details", "deed", "dice-count", "action", "sector", "advance", "prize", "found", "scene")
     ]
-    assert sum(len(" ".join([*r["said"], r["prompt"]["text"]]).split()) for r in turn) <= 62
-    offers = [r["state"]["turn"] for r in playing.replies if "pace brief" in " ".join(r["said"])]
+    assert sum(len(" ".join([*r["said"], r["prompt"]["text"]]).split()) for r in turn) <= 85
+    offers = [r["state"]["turn"] for r in playing.replies if "brief pace" in " ".join(r["said"])]
     assert offers == [2]
 
 

@@ -157,7 +157,7 @@ def test_break_reads_as_a_story(play, export):
     assert "?*\n>\n> Cold.\n" in scene
     assert scene.count("you roll") == scene.partition("Dice:")[2].count("you roll") == 4
     assert scene.count("Dice:") == 1
-    assert scene.index("Goodbye.") < scene.index("Dice: For your aim, you roll 1 · For the shot")
+    assert scene.index("Goodbye.") < scene.index("Dice: As you take aim, you roll 1 · For the shot")
 
 
 def test_markup_stays_text(play, export):

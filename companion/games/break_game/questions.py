@@ -24,17 +24,22 @@ _TOPICS = {
 }
 _CHOICES: dict[str, dict[str, tuple[str, ...]]] = {
     "captor": {
-        "she": ("her", "she her", "a woman"),
-        "he": ("him", "he him", "a man"),
-        "they": ("them", "they them"),
+        "she": ("her", "she her", "a woman", "woman", "female"),
+        "he": ("him", "he him", "a man", "man", "male"),
+        "they": ("them", "they them", "non binary", "gender neutral"),
     },
     "boost": {
-        "firearms": ("raise firearms",),
-        "nerves": ("raise nerves",),
+        "firearms": ("raise firearms", "firearm", "guns", "shooting"),
+        "nerves": ("raise nerves", "nerve", "courage"),
         "hope": ("raise hope",),
     },
-    "resist": {"resist": ("i resist", "i refuse"), "obey": ("i obey",)},
-    "step-out": {"ready": ("i am ready", "i'm ready", "yes", "done")},
+    "resist": {
+        "resist": ("i resist", "i refuse", "refuse", "disobey", "fight back", "i won't do it"),
+        "obey": ("i obey", "comply", "give in", "go along with it", "do as i'm told"),
+    },
+    "step-out": {
+        "ready": ("i am ready", "i'm ready", "yes", "done", "i'm back", "i'm here", "all set")
+    },
 }
 _DEFAULTS = {"captor": "she", "boost": "nerves", "resist": "obey", "step-out": "ready"}
 # For a player who would rather not choose: one for each relationship, so that none repeats.

@@ -28,6 +28,41 @@ _OTHERS_TELL = {"details": 0, "prize": 1, "price": 1, "found": 2, "rites": 2}
 _DIGIT_WORDS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 _YES = ("yeah", "yes please")
 _NO = ("nope", "no thanks", "no thank you")
+_ON_PAPER = (
+    "it's on paper",
+    "keep it on paper",
+    "write it down",
+    "i'll write it down",
+    "i wrote it down",
+    "written down",
+    "keep it secret",
+    "keep it to myself",
+)
+_SIDES = {
+    "left": ("on the left", "the left", "left flank", "left wing", "left side"),
+    "centre": (
+        "center",
+        "middle",
+        "the middle",
+        "in the centre",
+        "in the center",
+        "in the middle",
+        "straight ahead",
+    ),
+    "right": ("on the right", "the right", "right flank", "right wing", "right side"),
+}
+_AFTER_DEATH = {
+    "enlist": (
+        "enlist again",
+        "a new soldier",
+        "another soldier",
+        "new character",
+        "sign up",
+        "play again",
+        "keep playing",
+    ),
+    "sit out": ("i sit out", "sit it out", "sit this one out", "stay out", "just watch"),
+}
 
 
 def prompt(war: War) -> Prompt:
@@ -82,7 +117,7 @@ def _name(war: War, player: str, key: str, person: Soldier | Comrade) -> Prompt:
 def _true_name(war: War) -> Prompt:
     key = "true name solo" if war.solo else "true name"
     words = _ask(war, war.teller, key, nickname=war.soldier.nickname)
-    choices = {"on paper": ("it's on paper", "keep it on paper")}
+    choices: dict[str, tuple[str, ...]] = {"on paper": _ON_PAPER}
     return Prompt("true-name", "secret", words, war.teller, choices, still_secret=True)
 
 
@@ -98,12 +133,7 @@ def _dice_count(war: War) -> Prompt:
 
 def _sector(war: War) -> Prompt:
     words = _ask(war, war.teller, "sector won" if war.success else "sector lost")
-    sides = {
-        "left": ("on the left", "the left"),
-        "centre": ("center", "middle", "in the centre", "in the center", "in the middle"),
-        "right": ("on the right", "the right"),
-    }
-    return Prompt(war.phase, "number", words, war.teller, sides, default="5", span=(1, SECTORS))
+    return Prompt(war.phase, "number", words, war.teller, _SIDES, default="5", span=(1, SECTORS))
 
 
 def _symbol(war: War) -> Prompt:
@@ -146,16 +176,16 @@ def _eulogy(war: War) -> Prompt:
 
 
 def _another_eulogy(war: War) -> Prompt:
-    choices: dict[str, tuple[str, ...]] = {"no": (*_NO, "no one", "nobody"), "yes": _YES}
+    nobody = (*_NO, "no one", "nobody", "no one else", "nobody else", "that's everyone")
+    choices: dict[str, tuple[str, ...]] = {"no": nobody, "yes": _YES}
     choices |= {player: () for player in war.players if player not in choices}
     return Prompt(war.phase, "choose", cue("another eulogy"), choices=choices, default="no")
 
 
 def _after_death(war: War) -> Prompt:
-    choices = {"enlist": ("enlist again", "a new soldier"), "sit out": ("i sit out", "sit it out")}
     others_fight = any(soldier.alive and soldier.player in war.players for soldier in war.soldiers)
     words = _ask(war, war.active, "after death" if others_fight else "after last death")
-    return Prompt(war.phase, "choose", words, war.active, choices, default="sit out")
+    return Prompt(war.phase, "choose", words, war.active, _AFTER_DEATH, default="sit out")
 
 
 _QUESTIONS: dict[str, Callable[[War], Prompt]] = {

@@ -44,7 +44,7 @@ def show_map(war: War, _: str) -> Outcome[War]:
 
 def _front_in_words(war: War) -> list[Effect]:
     moved = [
-        f"{abs(height)} {'forward' if height > 0 else 'back'} in sector {sector}"
+        f"{counted(abs(height), 'step')} {'forward' if height > 0 else 'back'} in sector {sector}"
         for sector, height in enumerate(war.front, 1)
         if height
     ]

@@ -188,7 +188,8 @@ def _comrade_name(war: War, nickname: str) -> Outcome[War]:
     serial = printed(comrade.serial)
     words = cue("record comrade", comrade=nickname, serial=serial, nickname=soldier.nickname)
     death = _about(war, "death", comrade, serial=serial, comrade_of=soldier.key)
-    return replace(war, phase="memory"), [Keep(words, replace(death, faces=comrade.serial))]
+    kept = Keep(words, replace(death, faces=comrade.serial))
+    return replace(war, phase="memory"), [cue("comrade nicknamed", comrade=nickname), kept]
 
 
 # Death
