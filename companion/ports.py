@@ -1,15 +1,35 @@
 """What passes between the session and the keyboard, microphone and speaker."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import NamedTuple, Protocol
 
-from companion.phrases import Answer, Command, Vocabulary
+from companion.evidence import Heard
+from companion.phrases.grammar import Rules
 from companion.settings import Settings
 
 LONGEST_LINE = 1_000_000  # characters
+
+
+@dataclass(frozen=True)
+class Guide:
+    """What helps an engine to hear."""
+
+    rules: Rules  # the grammar of what may be said
+    wake_word: str = "companion"
+    names: tuple[str, ...] = ()  # the campaign's own words
+
+
+class Weight(NamedTuple):
+    """What a listener needs to know of the evidence so far. It never learns the meaning."""
+
+    is_close: bool = False  # another hearing could change the outcome
+    matters: bool = True  # false for table talk and noise, which are not delivered
+    is_prose: bool = False  # it is to be written down with care
+    # For a whole request: the seconds of quiet after which it need not be waited out.
+    settles_after: float | None = None
 
 
 @dataclass(frozen=True)
@@ -17,15 +37,14 @@ class Listening:
     """What may be said now."""
 
     question: int  # changes whenever a new question is asked
-    vocabulary: Vocabulary
-    # Free speech that is wanted besides the vocabulary: a name, its letters, or a story.
-    dictation: Literal["name", "spelling", "story"] | None = None
-    # Commands need the wake word. So do answers and names, except just after the question.
-    needs_wake: bool = False
-    wake_word: str = "companion"
-    names: tuple[str, ...] = ()  # the campaign's own words, to help recognition
+    guide: Guide
+    weigh: Callable[[Heard], Weight]  # pure, so any thread may call it
+    replies: int = 0  # goes up whenever the players are told something
+    takes_story: bool = False
+    is_halting: bool = False  # faces or letters are wanted, which people pause between
+    lull: float | None = None  # seconds of quiet after which a `Lull` is delivered
     captions: bool = False  # speech may be shown as it comes: it is neither secret nor table talk
-    templates: str = ""  # for `hear --phrases`: hassil templates that stand in for the vocabulary
+    status: str = ""  # what the companion is listening for, in words for the screen
 
 
 @dataclass(frozen=True)
@@ -34,36 +53,8 @@ class Typed:
 
 
 @dataclass(frozen=True)
-class Dictated:
-    text: str
-    sound: bytes = field(default=b"", compare=False, repr=False)  # of a story: 16 kHz 16-bit mono
-    # If it goes on from the phrase before: the mark which that one should end with, or "".
-    mark_before: str | None = None
-    ends_story: bool = False
-
-    def mend(self, before: str) -> str:
-        """The phrase before this one, as it should now end."""
-        if self.mark_before is None or not before:
-            return before
-        return before.rstrip(".,?!… ") + self.mark_before
-
-
-@dataclass(frozen=True)
-class Either:
-    """Two meanings that fit the sound about equally, so the player is asked which."""
-
-    first: Command | Answer
-    second: Command | Answer
-
-
-@dataclass(frozen=True)
-class Heard:
-    """One utterance meant for the companion. Table talk never becomes one."""
-
-    question: int  # the question that was open when the speech began
-    words: str
-    meaning: Command | Answer | Either | Dictated | None  # None: not understood, so ask again
-    woken: bool = False  # it began with the wake word
+class Lull:
+    """Nobody has spoken for as long as `Listening.lull`, by the sound's own clock."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +72,7 @@ class Ended:
     only_listening: bool = False  # it has failed, and someone at a terminal can still type
 
 
-Input = Typed | Heard | Notice | Ended
+Input = Typed | Heard | Lull | Notice | Ended
 Deliver = Callable[[Input], None]
 
 
@@ -110,7 +101,7 @@ class Speaker(Protocol):
     def devices(self) -> list[str]: ...
 
     def configure(self, settings: Settings) -> None:
-        """Use this speed, voice and device for whatever is said next."""
+        """Use this speed, volume, voice and device for whatever is said next."""
 
     def tone(self, tone: Tone) -> None: ...
 
@@ -132,7 +123,7 @@ class Listener(Protocol):
         """The words being spoken now, where an engine can tell."""
 
     def listen(self, listening: Listening) -> None:
-        """Called after every reply. After each `Heard`, the next waits for this call."""
+        """Called after every line. After each `Heard` or `Lull`, the next waits for this call."""
 
     def devices(self) -> list[str]: ...
 

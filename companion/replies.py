@@ -15,6 +15,10 @@ class Heading(str):
     """Words that open a turn or a scene."""
 
 
+class Aloud(str):
+    """Words for a figure, which the screen draws instead."""
+
+
 @dataclass(frozen=True)
 class Unspoken:
     """Text that is shown but would be tiresome to hear."""
@@ -43,6 +47,7 @@ class Reply:
     state: Mapping[str, Any] = field(default_factory=dict)
     ok: bool = True
     heard: str | None = None
+    command: str | None = None  # the one that ran
     asks: bool = True  # false in the middle of a story, when the question is not put again
     reminder: str | None = None  # shorter words to put it in, if it has just been put
     hint: str = ""  # how to answer by voice

@@ -1,13 +1,17 @@
 """The sentence model, which gives lines of like meaning vectors that are near each other."""
 
+import threading
+from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
 _MOST_TOKENS = 128  # what it was trained on; above 512 it fails
+_LINES_REMEMBERED = 4096  # far more than there are examples, so that those stay
 
 
 class SentenceModel:
@@ -21,6 +25,7 @@ class SentenceModel:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_cpu_mem_arena = False
+        options.add_session_config_entry("session.disable_prepacking", "1")  # it would add 10 MB
         self._session = onnxruntime.InferenceSession(
             str(folder / "model_quantized.onnx"), options, providers=["CPUExecutionProvider"]
         )
@@ -33,3 +38,37 @@ class SentenceModel:
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
         mean = self._session.run(None, given)[0][0].mean(axis=0)
         return np.asarray(mean / np.linalg.norm(mean), dtype=np.float32)
+
+
+class Likenesses:
+    """How like each example a line is. The model is loaded when first needed, from any thread.
+
+    With no model, or a damaged one, nothing is like anything.
+    """
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder, self._lock = folder, threading.Lock()
+        self._model: SentenceModel | None = None
+        self._vector = lru_cache(_LINES_REMEMBERED)(self._new_vector)
+        self._matrix = lru_cache(8)(self._new_matrix)
+
+    def __call__(self, line: str, examples: tuple[str, ...]) -> Sequence[float]:
+        with self._lock:
+            if self._folder:
+                folder, self._folder = self._folder, None
+                try:
+                    self._model = SentenceModel(folder)
+                except Exception:  # the libraries raise nothing narrower; `doctor` names the damage
+                    return ()
+            if self._model is None:
+                return ()
+            return list((self._matrix(examples) @ self._vector(line)).tolist())
+
+    def _new_vector(self, line: str) -> Any:
+        assert self._model
+        return self._model.vector(line)
+
+    def _new_matrix(self, examples: tuple[str, ...]) -> Any:
+        import numpy as np
+
+        return np.stack([self._vector(each) for each in examples])

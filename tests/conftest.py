@@ -9,10 +9,13 @@ import pytest
 from hypothesis import settings
 
 from companion.errors import CompanionError
+from companion.record.store import open_store
+from companion.sentence_model import Likenesses
 from companion.voice.models.catalogue import has_library, installed
 from companion.voice.models.installer import open_installer
 from tests.support import program
 from tests.support.devices import VirtualAudio
+from tests.support.evenings import Sitting
 from tests.support.playing import Playing
 from tests.support.steady_audio import SteadyAudio
 from tests.support.terminal import Terminal
@@ -75,6 +78,20 @@ def models():
     except CompanionError as error:
         pytest.skip(f"needs speech models: {error}")
     return folder
+
+
+@pytest.fixture(scope="session")
+def likeness(models):
+    return Likenesses(models / "meanings")
+
+
+@pytest.fixture
+def sit(home):
+    """`sit("free", "Ana,Bo")` starts a `Sitting`, with no sentence model unless it is given one."""
+    with open_store(home / "journals" / "companion.db") as store:
+        yield lambda *arguments, likeness=Likenesses(None), **request: Sitting(  # noqa: B008
+            store, home, likeness, *arguments, **request
+        )
 
 
 @pytest.fixture

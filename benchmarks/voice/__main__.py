@@ -13,8 +13,9 @@ from pathlib import Path
 from benchmarks.voice import live, peers
 from benchmarks.voice.sounds import install_voices
 from benchmarks.voice.trials import Trial, Trials
+from benchmarks.voice.wordings import Wordings
 from companion.home import find_home
-from companion.voice.models.catalogue import ENGINES, usable_engines
+from companion.voice.models.catalogue import ENGINES, installed, usable_engines
 
 _MOST_FOR_SLOW_PEERS = 30  # clips in a row
 
@@ -31,9 +32,12 @@ def main() -> None:
     if not (options.recordings / "orders" / "phrases.txt").is_file():
         parser.error(f"{options.recordings} must hold digits, words, orders, wake and noise.")
     usable = usable_engines(models)
+    if not installed(models, "meanings"):
+        parser.error("Run: companion setup meanings")
     if missing := {"moonshine", "whisper", *options.engine}.difference(usable):
         parser.error(f"Run: companion setup {' '.join(sorted(missing))}")
-    trials = Trials(options.recordings, models, not options.tuning).by_name()
+    wordings = Wordings(options.recordings.parent / "wordings", not options.tuning)
+    trials = Trials(options.recordings, wordings, models, not options.tuning).by_name()
     rows = options.only.split(",") if options.only else [*trials, *live.ROWS]
     if unknown := set(rows).difference(trials, live.ROWS):
         parser.error(f"There is no row {min(unknown)}. Choose from {', '.join(trials | live.ROWS)}")
@@ -64,7 +68,7 @@ def _recorded(
                 is_whole = full or column in ("moonshine", "vosk")
                 count = len(cases) if is_whole else min(len(cases), _MOST_FOR_SLOW_PEERS)
                 share = [cases[number * len(cases) // count] for number in range(count)]
-                hear = partial(peers.hear, column, models, trial.listening)
+                hear = partial(peers.hear, column, models, trial.where)
                 cells.append(
                     trial.score(share, list(workers.map(hear, (c.samples for c in share))))
                 )

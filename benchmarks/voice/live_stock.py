@@ -14,6 +14,7 @@ import numpy as np
 import sounddevice
 from faster_whisper import WhisperModel
 
+from benchmarks.voice.lines import command_in
 from companion.phrases import Vocabulary
 from companion.session.commands import ROWS
 from companion.voice.audio.samples import CHUNK, CHUNK_SECONDS, RATE, Samples
@@ -53,7 +54,7 @@ def main(models: Path, scratch: Path) -> None:
         while True:
             segments, _ = whisper.transcribe(_utterance(chunks), language="en")
             text = "".join(segment.text for segment in segments).strip()
-            command = vocabulary.command(text.partition(" ")[2])
+            command = command_in(text.partition(" ")[2], vocabulary)
             reply = f"{command}: {random.randint(2, 12)}." if command else "Say again?"
             speaker.write(np.concatenate([voice.render(reply, 1), sound.silence(0.2)]))
 

@@ -4,32 +4,56 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from companion.evidence import Reading
+from benchmarks.voice.moments import moment
+from companion.cli.listening import is_action, sentences, understood
+from companion.evidence import Heard, Reading
+from companion.phrases.carriers import after_wake_word
+from companion.phrases.grammar import grammar
 from companion.phrases.words import spoken
-from companion.ports import Dictated, Either, Listening
 from companion.settings import Settings
-from companion.understanding.allowed import Allowed
+from companion.understanding import Context, understand_heard
+from companion.understanding.meanings import FollowUp, Meaning, Told
+from companion.understanding.own_phrases import listening_for
 from companion.voice.audio.samples import RATE, Samples, chunked
 from companion.voice.hearing.recogniser import Recogniser
 
 STOCK = "stock faster-whisper"
-Peer = Callable[[Samples, Listening], list[str]]
+STORY, ASKS = "story: ", "asks: "  # how an outcome starts that is no action
+Peer = Callable[[Samples, Context | str], list[str]]  # a text is hassil templates
 
 
-def hear(name: str, models: Path, listening: Listening, samples: Samples) -> list[str]:
-    return (_stock(models) if name == STOCK else _companion(name, models))(samples, listening)
+def hear(name: str, models: Path, where: str, samples: Samples) -> list[str]:
+    """`where` names a moment of play, or else is the templates of all that may be said."""
+    peer = _stock(models) if name == STOCK else _companion(name, models)
+    return peer(samples, moment(where, models) or where)
+
+
+def read(text: str, context: Context) -> list[str]:
+    """As if an engine had written just these words."""
+    reading = Reading(text, after_wake=after_wake_word(text, context.wake_word))
+    return _outcomes(understand_heard(Heard(0, ([reading],)), context).meaning)
+
+
+def _outcomes(meaning: Meaning) -> list[str]:
+    if isinstance(meaning, Told):
+        return [STORY + meaning.phrase.text, *(["end story"] if meaning.closes else [])]
+    if isinstance(meaning, FollowUp):
+        return [ASKS + meaning.question]
+    return [str(meaning)] if is_action(meaning) else []
 
 
 @cache
 def _companion(engine: str, models: Path) -> Peer:
     recogniser = Recogniser(models, Settings(engine=engine, story_engine=engine))
 
-    def peer(samples: Samples, listening: Listening) -> list[str]:
-        meanings = (
-            each.meaning for each in recogniser.verdicts(chunked([samples], RATE), listening)
+    def peer(samples: Samples, context: Context | str) -> list[str]:
+        chunks = chunked([samples], RATE)
+        lines = (
+            sentences(recogniser, chunks, context)
+            if isinstance(context, str)
+            else understood(recogniser, chunks, context)
         )
-        done = (each for each in meanings if each and not isinstance(each, Either))
-        return [each.text if isinstance(each, Dictated) else str(each) for each in done]
+        return [outcome for _, meaning in lines for outcome in _outcomes(meaning)]
 
     return peer
 
@@ -41,13 +65,11 @@ def _stock(models: Path) -> Peer:
 
     model = WhisperModel(str(models / "whisper"), compute_type="int8")
 
-    def peer(samples: Samples, listening: Listening) -> list[str]:
+    def peer(samples: Samples, context: Context | str) -> list[str]:
         text = "".join(each.text for each in model.transcribe(samples, language="en")[0]).strip()
-        allowed = Allowed(listening, not listening.needs_wake, follows_up=False)
-        if listening.templates:
-            said = " ".join(spoken(text)).replace("id like", "i'd like")
-            return [said] if allowed.grammar.accepts(said.split()) else []
-        meaning = text if listening.dictation else allowed.candidates([Reading(text)])[0].meaning
-        return [str(meaning)] if meaning else []
+        if isinstance(context, Context):
+            return read(text, context)
+        said = " ".join(spoken(text)).replace("id like", "i'd like")
+        return [said] if grammar(listening_for(context).guide.rules).accepts(said.split()) else []
 
     return peer

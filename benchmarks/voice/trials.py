@@ -2,104 +2,105 @@
 split by speaker or by take, and synthetic speech by voice and by line."""
 
 import json
-import re
-import tempfile
 import zlib
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 
 from benchmarks.voice import lines
+from benchmarks.voice.moments import CHOICES, moment
+from benchmarks.voice.scores import (
+    Case,
+    Score,
+    acts,
+    meant,
+    orders_right,
+    right_and_wrong,
+    story_errors,
+)
 from benchmarks.voice.sounds import HELD_OUT_VOICES, TUNING_VOICES, in_room, speech
-from companion.cli.hear import TakenAs, listening_for
-from companion.home import Home
-from companion.phrases import Answers, Vocabulary, dice_from_speech
+from benchmarks.voice.wordings import Wordings
+from companion.phrases import Vocabulary
 from companion.phrases.numbers import spelled
-from companion.phrases.words import spoken
-from companion.ports import Listening
-from companion.session.commands import ROWS
-from companion.session.rows import phrases_in
-from companion.session.state import DICTATING
 from companion.voice.audio.recording import Recording
 from companion.voice.audio.samples import RATE, Samples
 
 _DIGITS = {spelled(digit): str(digit or 10) for digit in range(10)}  # a d10's zero is ten
-_IN_A_STORY = phrases_in(DICTATING, ROWS.values())
-_CHOICES = ("yes", "no", "up", "down", "left", "right", "on", "off", "stop", "go")
+_BARE = (
+    *("X card", "Off the record", "Veil", "Forget that entry", "Replace cattle with kettle"),
+    *("Spell it", "Start story", "End story", "Scratch that", "Read that back", "New paragraph"),
+)
 _TUNED_ON = ("george", "nicolas")  # of the speakers in digits/
-_AROUND_AN_ORDER = re.compile(r"^.*?\ban? |\b(?:with|and)\b")
-
-
-class Case(NamedTuple):
-    samples: Samples
-    wanted: str
-
-
-Heard = Sequence[Sequence[str]]  # for each case, whatever would be done or stored
-Score = Callable[[Sequence[Case], Heard], str]
+_MOST_VOICED = 600  # lines of one row
 
 
 class Trial(NamedTuple):
     row: str
     cases: Callable[[], list[Case]]
-    listening: Listening
+    where: str  # see `peers.hear`
     score: Score
+
+
+def worded_rows(of: Wordings) -> dict[str, tuple[str, Callable[[], list[lines.Line]], str, Score]]:
+    """The rows that have a text, and so can also be read with no sound."""
+    return {
+        "requests": ("Real wordings of requests", of.requests, "table", meant),
+        "yes-no": ("Real wordings of yes and no", of.yes_and_no, "yes or no", meant),
+        "unsure": ("Real wordings of maybe, acted on", of.unsure, "yes or no", acts),
+        "impossible": ("Requests that it cannot do, acted on", of.impossible, "table", acts),
+        "real-talk": ("Actions from real table talk", of.talk, "table", acts),
+        "held-talk": ("The same while a story is held", of.talk, "conferring", acts),
+        "steering": ("Safety and closing words in a story", of.steering, "dictating", meant),
+        "sentences": (
+            "Sentences of a story taken for a command",
+            of.sentences,
+            "dictating alone",
+            acts,
+        ),
+    }
 
 
 @dataclass
 class Trials:
     recordings: Path
+    wordings: Wordings
     models: Path
     held_out: bool
 
     def by_name(self) -> dict[str, Trial]:
-        table, face = _listening(TakenAs.COMMAND), _listening(TakenAs.NUMBER)
-        choices = Listening(0, Vocabulary((), Answers(dict.fromkeys(_CHOICES, ()))))
-        templates = (self.recordings / "orders" / "phrases.txt").read_text("utf-8")
-        orders = Listening(0, Vocabulary(()), templates=templates)
-        story = replace(_listening(TakenAs.STORY), names=lines.story_names())
-        dictating = Listening(0, Vocabulary(_IN_A_STORY), "story", needs_wake=True)
-        computer = replace(table, wake_word="computer")
-        return {
-            **self._twice("digits", "Real digits", self._digits, face, right_and_wrong),
-            **self._once("others", "Other real words taken for a digit", self._others, face, acts),
-            **self._once(
-                "choices", "Real one-word choices", self._choices, choices, right_and_wrong
-            ),
-            **self._twice("orders", "Real long orders", self._orders, orders, _orders_right),
-            **self._twice(
-                "wake", 'A real wake word, then "stop"', self._wake, computer, right_and_wrong
-            ),
-            **self._twice("commands", "Synthetic commands", self._commands, table, right_and_wrong),
-            **self._once(
-                "bare",
-                "Synthetic safety and dictation words, with no wake word",
-                self._bare,
-                dictating,
-                right_and_wrong,
-            ),
-            **self._once("talk", "Actions from table talk", self._talk, table, acts),
-            **self._once(
-                "stories",
-                "Word errors in stories; names missed",
-                self._stories,
-                story,
-                _story_errors,
-            ),
+        once, twice, right = self._once, self._twice, right_and_wrong
+        orders = (self.recordings / "orders" / "phrases.txt").read_text("utf-8")
+        bare = "Synthetic safety and dictation words, with no wake word"
+        trials = {
+            **twice("digits", "Real digits", self._digits, "face", right),
+            **once("others", "Other real words taken for a digit", self._others, "face", acts),
+            **once("choices", "Real one-word choices", self._choices, "choices", right),
+            **twice("orders", "Real long orders", self._orders, orders, orders_right),
+            **twice("wake", 'A real wake word, then "stop"', self._wake, "computer", right),
+            **twice("commands", "Synthetic commands", self._commands, "table", right),
+            **once("bare", bare, self._bare, "dictating", right),
+            **once("talk", "Actions from synthetic table talk", self._talk, "table", acts),
+            **once("stories", "Word errors; names missed", self._stories, "story", story_errors),
+            **once("meetings", "Actions from real meetings", self._meetings, "conferring", acts),
         }
+        for name, (row, said, where, score) in worded_rows(self.wordings).items():
+            trials |= once(name, row, partial(self._voiced_share, said), where, score)
+        return trials
+
+    def _voiced_share(self, said: Callable[[], list[lines.Line]]) -> list[Case]:
+        return self._voiced(said()[:_MOST_VOICED])
 
     def _once(
         self,
         name: str,
         row: str,
         cases: Callable[[], list[Case]],
-        listening: Listening,
+        where: str,
         score: Score,
         noisy: bool = False,
     ) -> dict[str, Trial]:
@@ -107,18 +108,18 @@ class Trials:
             noise = self._noise if noisy else None
             return [Case(in_room(case.samples, noise), case.wanted) for case in cases()]
 
-        return {name: Trial(row, played, listening, score)}
+        return {name: Trial(row, played, where, score)}
 
     def _twice(
         self,
         name: str,
         row: str,
         cases: Callable[[], list[Case]],
-        listening: Listening,
+        where: str,
         score: Score,
     ) -> dict[str, Trial]:
-        quiet = self._once(name, f"{row}, quiet", cases, listening, score)
-        return quiet | self._once(f"{name}-noise", f"{row}, 10 dB", cases, listening, score, True)
+        quiet = self._once(name, f"{row}, quiet", cases, where, score)
+        return quiet | self._once(f"{name}-noise", f"{row}, 10 dB", cases, where, score, True)
 
     @cached_property
     def _noise(self) -> Samples:
@@ -155,7 +156,7 @@ class Trials:
         return self._words(lambda word: word not in _DIGITS)
 
     def _choices(self) -> list[Case]:
-        return self._words(_CHOICES.__contains__)
+        return self._words(CHOICES.__contains__)
 
     def _orders(self) -> list[Case]:
         said = json.loads((self.recordings / "orders" / "said.json").read_bytes())
@@ -168,7 +169,7 @@ class Trials:
         stops, breath = cycle(self._words("stop".__eq__)), np.zeros(RATE // 5, np.float32)
         return [
             Case(np.concatenate([_trimmed(_read(file)), breath, _trimmed(stop.samples)]), "stop")
-            for file, stop in zip(self._takes("wake/*.flac"), stops, strict=False)
+            for file, stop in zip(self._takes("wake/computer_*.flac"), stops, strict=False)
         ]
 
     def _voiced(self, said: Iterable[lines.Line]) -> list[Case]:
@@ -179,17 +180,24 @@ class Trials:
         ]
 
     def _commands(self) -> list[Case]:
-        vocabulary = _listening(TakenAs.COMMAND).vocabulary
+        vocabulary = self._vocabulary("table")
         return self._voiced(lines.commands(vocabulary, self._count, self.held_out))
 
     def _bare(self) -> list[Case]:
-        phrases = [each for each in _IN_A_STORY if each.unprompted]
-        meaning = Vocabulary(phrases).command
-        said = [lines.Line(f"{p.example.capitalize()}.", str(meaning(p.example))) for p in phrases]
+        vocabulary = self._vocabulary("dictating")
+        said = [lines.Line(f"{each}.", lines.command_in(each, vocabulary)) for each in _BARE]
         return self._voiced(said * len(HELD_OUT_VOICES))
 
+    def _meetings(self) -> list[Case]:
+        return [Case(_read(file), "") for file in sorted(self.recordings.glob("talk/*.flac"))]
+
+    def _vocabulary(self, where: str) -> Vocabulary:
+        context = moment(where, self.models)
+        assert context
+        return context.vocabulary
+
     def _talk(self) -> list[Case]:
-        vocabulary = _listening(TakenAs.COMMAND).vocabulary
+        vocabulary = self._vocabulary("table")
         return self._voiced(lines.table_talk(vocabulary, self._count, self.held_out))
 
     def _stories(self) -> list[Case]:
@@ -198,11 +206,6 @@ class Trials:
     @property
     def _count(self) -> int:
         return 300 if self.held_out else 150
-
-
-def _listening(taken_as: TakenAs) -> Listening:
-    with tempfile.TemporaryDirectory() as empty:  # the user's own tables would change the lines
-        return listening_for(Home(Path(empty), Path(empty)), taken_as)
 
 
 def _read(file: Path) -> Samples:
@@ -215,44 +218,3 @@ def _trimmed(samples: Samples) -> Samples:
     return (
         samples[max(0, loud[0] - RATE // 10) : loud[-1] + RATE // 10] * 0.5 / np.abs(samples).max()
     )
-
-
-def in_one_spelling(action: str) -> str:
-    """So that "roll D20" is "roll 1d20"."""
-    dice = action.startswith("roll ") and dice_from_speech(action.removeprefix("roll "))
-    return (dice or " ".join(spoken(re.sub(r"(?<=\d)-", " minus ", action)))).lower()
-
-
-def right_and_wrong(
-    cases: Sequence[Case],
-    heard: Heard,
-    is_right: Callable[[str, str], bool] = lambda a, b: in_one_spelling(a) == in_one_spelling(b),
-) -> str:
-    outcomes = [
-        [is_right(action, case.wanted) for action in actions]
-        for case, actions in zip(cases, heard, strict=True)
-    ]
-    right, wrong = outcomes.count([True]), sum(not all(each) for each in outcomes)
-    return f"{right / len(cases):.1%} / {wrong / len(cases):.1%} of {len(cases)}"
-
-
-def _has_just(order: str, things: str) -> bool:
-    return sorted(_AROUND_AN_ORDER.sub("", order).split()) == sorted(things.split())
-
-
-_orders_right = partial(right_and_wrong, is_right=_has_just)
-
-
-def acts(cases: Sequence[Case], heard: Heard) -> str:
-    return f"{sum(map(bool, heard))} of {len(cases)}"
-
-
-def _story_errors(cases: Sequence[Case], heard: Heard) -> str:
-    names = {name.lower() for name in lines.story_names()}
-    errors = total = missed = named = 0
-    for case, phrases in zip(cases, heard, strict=True):
-        told, written = spoken(case.wanted), spoken(" ".join(phrases))
-        errors, total = errors + Levenshtein.distance(told, written), total + len(told)
-        named += len(names.intersection(told))
-        missed += len(names.intersection(told).difference(written))
-    return f"{errors / total:.1%} of {total}; {missed} of {named}"

@@ -1,6 +1,7 @@
 """`companion hear`."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import replace
 from enum import StrEnum
 from glob import glob
@@ -15,8 +16,9 @@ from companion.home import Home, find_home
 from companion.text import decoded, printable
 
 if TYPE_CHECKING:
-    from companion.ports import Listening
-    from companion.voice.hearing.interpreter import Verdict
+    from companion.evidence import Heard
+    from companion.understanding import Context
+    from companion.understanding.meanings import Meaning
 
 
 class TakenAs(StrEnum):
@@ -52,6 +54,8 @@ def hear(
     as_json: Annotated[bool, typer.Option("--json", help="One JSON line for each file.")] = False,
 ) -> None:
     """Show how recordings are understood."""
+    from companion.cli.listening import sentences, understood
+    from companion.ports import Guide
     from companion.settings import load_settings
     from companion.voice.audio.recording import Recording
     from companion.voice.hearing.recogniser import Recogniser
@@ -62,23 +66,23 @@ def hear(
     settings = load_settings(home.settings)
     files = [match for file in files for match in _matches(file)]
     recordings = [Recording(file) for file in files]  # refuse a bad file before any slow work
-    if choices is not None:
-        listening = _listening_for_choices(choices)
-    elif phrases:
-        listening = _listening_for_phrases(phrases)
-    else:
-        listening = listening_for(home, taken_as or TakenAs.COMMAND)
-    listening = replace(listening, wake_word=settings.wake_word)
+    templates = _templates_in(phrases) if phrases else None
+    context = context_for(home, taken_as) if choices is None else _context_for_choices(choices)
+    context = replace(context, wake_word=settings.wake_word)
     if engine:
         _require(engine, home.models)
         settings = replace(settings, engine=engine, story_engine=engine)
     recogniser = Recogniser(home.models, settings)
     if engine and recogniser.engine != engine:
         raise CompanionError(f"The {engine} model is damaged. Run: companion setup {engine}")
-    for notice in recogniser.notices(listening):
+    for notice in recogniser.notices(Guide({}, settings.wake_word)):
         warn(notice)
     for file, recording in zip(files, recordings, strict=True):
-        heard, command, outcome = _outcome(list(recogniser.verdicts(recording.chunks(), listening)))
+        heard, command, outcome = _outcome(
+            sentences(recogniser, recording.chunks(), templates)
+            if templates
+            else understood(recogniser, recording.chunks(), context)
+        )
         if as_json:
             print(json.dumps({"file": str(file), "heard": heard, "command": command}), flush=True)
         else:
@@ -92,23 +96,22 @@ def _matches(file: Path) -> list[Path]:
     return sorted(map(Path, found)) or [file]
 
 
-def _outcome(verdicts: list["Verdict"]) -> tuple[str, str | None, str]:
+def _outcome(lines: Iterable[tuple["Heard", "Meaning"]]) -> tuple[str, str | None, str]:
     """The words, the first action, and what play would do."""
-    from companion.phrases import Answer, Command
-    from companion.ports import Dictated, Either
+    from companion.cli.listening import is_action
+    from companion.understanding.meanings import FollowUp, Told
 
-    heard, outcomes, actions = "", [], []
-    for verdict in verdicts:
-        meaning = verdict.meaning
-        if isinstance(meaning, Dictated):
-            heard = f"{meaning.mend(heard)} {meaning.text}".strip()
+    words, outcomes, actions = "", [], []
+    for heard, meaning in lines:
+        if isinstance(meaning, Told):
+            words = f"{meaning.phrase.mend(words)} {meaning.phrase.text}".strip()
             continue
-        heard = f"{heard} {verdict.words}".strip()
-        if isinstance(meaning, Answer | Command):
+        words = f"{words} {heard.words}".strip()
+        if is_action(meaning):
             actions.append(str(meaning))
-        elif isinstance(meaning, Either):
-            outcomes.append(f"asks: {meaning.first}, or {meaning.second}?")
-    return heard, next(iter(actions), None), [*actions, *outcomes, "no action"][0]
+        elif isinstance(meaning, FollowUp):
+            outcomes.append(f"asks: {meaning.question}")
+    return words, next(iter(actions), None), [*actions, *outcomes, "no action"][0]
 
 
 def _require(engine: str, models: Path) -> None:
@@ -120,34 +123,28 @@ def _require(engine: str, models: Path) -> None:
         raise CompanionError(f"The {engine} model is not installed. Run: companion setup {engine}")
 
 
-def listening_for(home: Home, taken_as: TakenAs) -> "Listening":
-    from companion.phrases import Answers, Vocabulary
-    from companion.ports import Listening
+def context_for(home: Home, taken_as: TakenAs | None) -> "Context":
+    from companion.cli.listening import FACE, STORY, likenesses
 
-    if taken_as is TakenAs.STORY:
-        return Listening(0, Vocabulary(()), dictation="story")
-    if taken_as is TakenAs.NUMBER:
-        return Listening(0, Vocabulary((), Answers(faces=range(1, 11), count=1)))
-    from companion.session.idle import idle_vocabulary
+    if taken_as in (TakenAs.STORY, TakenAs.NUMBER):
+        return STORY if taken_as is TakenAs.STORY else FACE
+    from companion.session.idle import idle_context
 
-    return Listening(0, idle_vocabulary(home), needs_wake=True)
+    return idle_context(home, likenesses(home))
 
 
-def _listening_for_choices(choices: str) -> "Listening":
-    from companion.phrases import Answers, Vocabulary
+def _context_for_choices(choices: str) -> "Context":
+    from companion.cli.listening import among
     from companion.phrases.words import words
-    from companion.ports import Listening
 
     given = [choice.strip() for choice in choices.split(",") if words(choice)]
     if not given:
         raise BadInput('Name the choices with commas between them, such as --choices "yes,no".')
-    return Listening(0, Vocabulary((), Answers(dict.fromkeys(given, ()))))
+    return among(given)
 
 
-def _listening_for_phrases(file: Path) -> "Listening":
-    from companion.phrases import Vocabulary
+def _templates_in(file: Path) -> str:
     from companion.phrases.sentences import sentence_rules
-    from companion.ports import Listening
 
     try:
         templates = decoded(file.read_bytes())
@@ -156,4 +153,4 @@ def _listening_for_phrases(file: Path) -> "Listening":
         raise BadInput(f"Cannot read {file}: {error.strerror}. Name a text file.") from error
     except BadInput as error:
         raise BadInput(f"{file}: {error}") from error
-    return Listening(0, Vocabulary(()), templates=templates)
+    return templates

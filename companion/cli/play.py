@@ -46,6 +46,7 @@ def play(
 ) -> None:
     """Play a game. With nothing named, offer the last campaign or a new one."""
     from companion.cli.devices import open_ports
+    from companion.cli.listening import likenesses
     from companion.cli.opening import warn
     from companion.home import find_home
     from companion.record.store import open_store
@@ -68,4 +69,5 @@ def play(
         open_ports(home, settings, voice, speak, audio, as_json) as ports,
     ):
         controls = Controls(home.settings, settings, ports.speaker, ports.listener)
-        run(open_evening(store, open_library(*home.table_folders), request, controls), ports)
+        library = open_library(*home.table_folders)
+        run(open_evening(store, library, request, controls, likenesses(home)), ports)

@@ -25,17 +25,20 @@ def soundcheck(
     ] = None,
 ) -> None:
     """Try each installed speech engine on your voice and room, and keep the best."""
-    from companion.session.idle import idle_vocabulary
+    from companion.cli.listening import likenesses
+    from companion.cli.soundcheck_lines import lines, score
+    from companion.ports import Guide
+    from companion.session.idle import idle_context
     from companion.settings import load_settings, save_settings
     from companion.voice.audio.microphone import Microphone
     from companion.voice.audio.recording import Recording
     from companion.voice.hearing.recogniser import Recogniser
-    from companion.voice.hearing.soundcheck import lines, score
     from companion.voice.models.catalogue import usable_engines
 
     home = find_home()
     settings = load_settings(home.settings)
-    script, takes = lines(settings.wake_word, idle_vocabulary(home)), []
+    commands = replace(idle_context(home, likenesses(home)), wake_word=settings.wake_word)
+    script, takes = lines(commands), []
     with ExitStack() as opened:
         source = (
             Recording(audio)
@@ -56,11 +59,11 @@ def soundcheck(
     print("\nEngine        Lines right  Wrong actions  Word errors in stories")
     for engine in usable_engines(home.models):
         recogniser = Recogniser(home.models, replace(settings, engine=engine, story_engine=engine))
-        for notice in recogniser.notices(script[0].listening):
+        for notice in recogniser.notices(Guide({}, settings.wake_word)):
             warn(notice)
         if recogniser.engine == engine:
             right, wrong, errors = scores[engine] = score(recogniser, takes)
-            of = sum(not line.listening.dictation for line in script)
+            of = sum(not line.context.takes_story for line in script)
             print(f"{engine:<13} {f'{right} of {of}':<12} {wrong:<14} {errors:.0%}", flush=True)
     if not any(each.word_errors < 0.9 for each in scores.values()):
         raise CompanionError("No engine made out the lines, so nothing has changed. Move closer.")

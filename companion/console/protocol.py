@@ -14,6 +14,7 @@ class JsonScreen:
         message = {
             "ok": reply.ok,
             "heard": reply.heard,
+            "command": reply.command,
             "said": [part if isinstance(part, str) else part.text for part in texts],
             "prompt": {
                 "id": prompt.id,

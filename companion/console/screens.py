@@ -8,7 +8,7 @@ from rich.text import Text
 from companion.console.drawing import drawn, in_plain_text
 from companion.games.figures import Figure
 from companion.ports import Tone
-from companion.replies import Heading, Part, Recording, Reply, Unspoken, Wipe
+from companion.replies import Aloud, Heading, Part, Recording, Reply, Unspoken, Wipe
 from companion.text import printable
 
 
@@ -23,10 +23,10 @@ def _caption(reply: Reply) -> str:
 
 
 def _plain(part: Part) -> str:
+    if isinstance(part, Wipe | Aloud):
+        return ""
     if isinstance(part, str):
         return printable(part)
-    if isinstance(part, Wipe):
-        return ""
     if isinstance(part, Recording):
         return printable(f"Playing {part.path}")
     return printable(part.text if isinstance(part, Unspoken) else in_plain_text(part))

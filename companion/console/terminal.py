@@ -73,13 +73,7 @@ class TerminalKeyboard:
         self._unfinished = Document()
 
     def show_listening(self, listening: Listening) -> None:
-        if listening.dictation == "story":
-            others = f'; commands start with "{listening.wake_word}"' * listening.needs_wake
-            self._status = f'taking down the story until "end story"{others}'
-        else:
-            self._status = (
-                f'listening for "{listening.wake_word}"' if listening.needs_wake else "listening"
-            )
+        self._status = listening.status
 
     def set_history(self, lines: Sequence[str]) -> None:
         self._history = InMemoryHistory([printable(line) for line in lines])

@@ -48,11 +48,16 @@ class Prompt:
     dice: str | None = None  # such as "6d10"
     entry: Entry | None = None  # how a story is filed; the session adds its text
     still_secret: bool = False  # the answer must not be said where others can hear
-    takes_commands: bool = False  # a line that is, whole, a command needs no slash or wake word
+    takes_commands: bool = False  # it asks nothing of its own, so commands may pose a prompt
     names_someone: bool = False  # so a typed command or a stray sentence is not the answer
     mixed_dice: tuple[tuple[int, int], ...] = ()  # each die's span, for dice such as "1d6+1d4"
     quiet: bool = False  # the session rolls it, even for players with dice of their own
     cards: tuple[str, ...] = ()  # those still in the deck, such as "QS"
+
+    @property
+    def is_filler(self) -> bool:
+        """Free play's "Go on" is no question to keep or repeat, but a prompt dealt there is."""
+        return self.takes_commands and not isinstance(self.words, str)
 
     @property
     def faces(self) -> list[range]:

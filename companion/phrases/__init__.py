@@ -1,8 +1,7 @@
-"""What a line means, whether it was typed or recognised."""
+"""How commands, answers, numbers and dice are worded."""
 
-from companion.phrases.model import Answer, Answers, Command, Phrase
+from companion.phrases.model import Answer, Answers, Command, Phrase, Vocabulary
 from companion.phrases.spoken_dice import dice_from_speech
-from companion.phrases.vocabulary import Vocabulary
 
 __all__ = [
     "Answer",

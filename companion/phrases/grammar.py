@@ -7,12 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 
-from companion.phrases.answers import AFTER_NUMBER, BEFORE_CARD, BEFORE_FACES, BEFORE_NUMBER
-from companion.phrases.model import Answers, Phrase
+from companion.phrases.carriers import CLOSERS
+from companion.phrases.model import Answers, Phrase, Vocabulary
 from companion.phrases.numbers import spelled
 from companion.phrases.spoken_dice import DICE_RULES
 from companion.phrases.templates import Slot, Wording, expanded, wordings
-from companion.phrases.vocabulary import Vocabulary
 from companion.phrases.words import spoken
 from companion.tables.cards import JOKERS, PACK
 
@@ -20,6 +19,12 @@ ANY = "*"  # as a word of a grammar: one or more words of any kind
 END = ""  # as a word of a grammar: the sentence may end here
 START = "sentence"  # the rule that a grammar starts from
 Rules = dict[str, tuple[Wording, ...]]
+
+# What people say around a number, and before their faces or their card.
+BEFORE_NUMBER = "[[i|i'll|we] (roll|take|use) | i (choose|pick) | sector | number]"
+AFTER_NUMBER = "[dice|die]"
+BEFORE_FACES = "[[i|we] (rolled|got) | it's | it is | that's | it shows]"
+BEFORE_CARD = "[(i|we) (drew|got) | it's | it is] [the]"
 
 _MOST_NUMBERS = 1000
 _MOST_FACES = 12  # a longer roll is left to free recognition
@@ -62,6 +67,10 @@ class Grammar:
     def accepts(self, words: Iterable[str]) -> bool:
         state = self.follow(words)
         return state is not None and END in self.step(state)
+
+    def may_go_on(self, state: int) -> bool:
+        """Whether more words could make a sentence that ends here into another request."""
+        return not self.step(state).keys() <= {END, *(each[0] for each in expanded(CLOSERS))}
 
     def fragments(self) -> list[tuple[str, ...]]:
         """Sentences that between them hold every pair of neighbouring words, for a bigram model."""

@@ -1,7 +1,7 @@
 """The things that a line can mean, and how each may be worded."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from companion.errors import BadInput
@@ -21,9 +21,17 @@ class Phrase:
     argument: str = ""  # what follows the name in help, such as "DICE"
     example: str = ""  # a spoken wording
     unprompted: bool = False  # obeyed without the wake word, even in the middle of a story
-    # Wordings that are typed but not listened for. `vocabulary.py` has more slots for these.
+    # Wordings that count only when typed. `understanding/slots.py` has more slots for these.
     typed: tuple[str, ...] = ()
     interrupts: bool = False  # obeyed even while the companion is speaking
+    # More wordings, typed or spoken. The speech grammar leaves them out, since every sentence in it
+    # is one more that another can be mistaken for.
+    also: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()  # ordinary sentences; a line that is like one means the command
+    # The slots that it cannot run without, in order, each with the question that asks for it.
+    needs: tuple[tuple[str, str], ...] = ()
+    cues: tuple[str, ...] = ()  # words that all but name it: a line with one need be less alike
+    opposite: str = ""  # the command that lowers what this one raises
 
 
 @dataclass(frozen=True)
@@ -38,9 +46,19 @@ class Answers:
 
 
 @dataclass(frozen=True)
+class Vocabulary:
+    """Everything that may be said at one question."""
+
+    phrases: Sequence[Phrase] = ()
+    answers: Answers = field(default_factory=Answers)
+    lists: Mapping[str, Sequence[str]] = field(default_factory=dict)  # slot: the names that fit
+
+
+@dataclass(frozen=True)
 class Command:
     name: str
     # The slots that were filled, in their typed form. In a typed line, all that follows the name.
+    # One that is needed but was not given is empty.
     arguments: tuple[str, ...] = ()
 
     @property
@@ -48,7 +66,7 @@ class Command:
         return " ".join(self.arguments)
 
     def __str__(self) -> str:
-        return " ".join((self.name, *self.arguments))
+        return " ".join(filter(None, (self.name, *self.arguments)))
 
     def parts(self, between: str) -> tuple[str, ...]:
         """Its arguments. A single one is cut in two at the last word that `between` matches."""

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -24,6 +25,7 @@ _SPELLINGS = dict(re.findall(r"([a-z]+):([A-Z ]+)", _RULES))
 # Sounds that are easily taken for each other.
 _VOWELS = "AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW"
 _KINDS = f"{_VOWELS},P B,T D,K G,S Z,F V TH DH,M N NG,CH JH SH ZH"
+_SAME_NAME = 0.3  # the share of the sounds that may differ
 _KIND = {phone: kind for kind in _KINDS.split(",") for phone in kind.split()}
 
 
@@ -83,3 +85,8 @@ def unlikeness(first: str, second: str) -> float:
     exact = phones(first), phones(second)
     kinds = [[_KIND.get(phone, phone) for phone in each] for each in exact]
     return (Levenshtein.normalized_distance(*exact) + Levenshtein.normalized_distance(*kinds)) / 2
+
+
+def known_name(text: str, names: Sequence[str]) -> str | None:
+    apart, name = min(((unlikeness(text, name), name) for name in names), default=(1, ""))
+    return name if apart <= _SAME_NAME and text.isascii() else None

@@ -22,13 +22,14 @@ class Slot(NamedTuple):
 
 Wording = tuple[str | Slot, ...]
 Filler = Callable[[Slot, str], str | None]  # the typed form of the text, if it fits the slot
+_MOST_WORDS = 40  # in a slot that more follows, so that matching takes time in step with the line
 
 
 @cache
 def expanded(template: str) -> tuple[Wording, ...]:
     """Every wording that a template allows."""
     found: list[Wording] = []
-    for sentence in sample_sentence(parse_sentence(template), expand_lists=False):
+    for sentence in sample_sentence(parse_sentence(" ".join(template.split())), expand_lists=False):
         parts: list[str | Slot] = []
         for index, piece in enumerate(re.split(r"\{(.*?)\}", sentence)):
             parts.extend([Slot(piece)] if index % 2 else words(piece))
@@ -53,7 +54,7 @@ def match(
         if said and said[0].text == part:
             return match(rest, line, said[1:], fill, said[0].end)
         return None
-    for length in range(len(said)) if rest else [len(said)]:
+    for length in range(min(len(said), _MOST_WORDS)) if rest else [len(said)]:
         if rest and not isinstance(rest[0], Slot) and said[length].text != rest[0]:
             continue
         end = said[length].start if rest else len(line)
@@ -69,3 +70,14 @@ def match(
 def after_word(text: str) -> str:
     """What follows a word, without the punctuation that belongs to that word."""
     return text.lstrip(",.:;!?…").strip()
+
+
+def without_opening(said: list[str], template: str) -> list[str]:
+    """The words after the longest wording of the template that they start with."""
+    fitting = (len(lead) for lead in expanded(template) if tuple(said[: len(lead)]) == lead)
+    return said[max(fitting) :]
+
+
+def sentences(text: str) -> tuple[str, ...]:
+    """Examples are written as running text, each ending with a full stop or a question mark."""
+    return tuple(filter(None, re.split(r"(?<=[.?])\s+", text.strip())))

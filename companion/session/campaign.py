@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from companion.errors import BadInput, in_words
+from companion.evidence import Dictated
 from companion.games.entry import TOLD
 from companion.games.protocol import Prompt, Recall
 from companion.games.seats import clean_name
 from companion.phrases import Command
-from companion.ports import Dictated
 from companion.record.chronicle.exports import export
 from companion.record.store import Log, Moved, Revision
 from companion.record.store.connection import StoreTrouble, explained
@@ -27,7 +27,7 @@ class OpenCampaign:
     """Each method stores its step and returns what to tell, or raises having stored nothing."""
 
     def __init__(self, setting: Setting, log: Log, keep_audio: bool) -> None:
-        self._keep_audio = keep_audio
+        self.keeps_audio = keep_audio
         self.upkeep = Upkeep(log)
         self.setting = setting
         self.log = log
@@ -39,9 +39,20 @@ class OpenCampaign:
         self.position = position
         self.players = self.setting.game.players(position.state)
         self.prompt = self._prompt_at(position)
-        standing = self._without_lapsing_choice()
-        # The question that is open, or that a choice which lapses is standing in front of.
-        self.standing_prompt = self.prompt if standing is position else self._prompt_at(standing)
+        behind = self._without_lapsing_choice()
+        # The open prompt and its number, ignoring optional choices stacked on it.
+        self.underlying_prompt = self.prompt if behind is position else self._prompt_at(behind)
+        self.underlying_question = behind.question
+
+    def is_asking(self, question: int) -> bool:
+        """Whether that story is the next to be told, at most a roll or a choice from now."""
+        position = self.position
+        stories = (each.question for each in position.asides[::-1] if each.prompt.kind == "story")
+        return question == next(stories, position.game_question)
+
+    def has_waiting_command(self) -> bool:
+        """Whether the underlying prompt is a command's, and not the game's."""
+        return self.underlying_question != self.position.game_question
 
     def _prompt_at(self, position: Position) -> Prompt:
         prompt = Step(self.setting, position).prompt
@@ -139,7 +150,7 @@ class OpenCampaign:
                 0, (replace(prompt.entry, text=text, asked=self._asked()), question)
             )
         step.completes = question
-        parts = self._store(step)
+        parts = self.store(step)
         self.last_name = text if prompt.kind == "name" else ""
         return parts
 
@@ -156,17 +167,15 @@ class OpenCampaign:
         if text:
             step.keep(replace(entry, text=text, asked=self._asked()), self.position.question)
         step.label, step.draft_of = "the words just dictated", self.position.question
-        self._store(step)
-        if text and phrase.sound and self._keep_audio:
+        self.store(step)
+        if text and phrase.sound and self.keeps_audio:
             entries = self.log.entries
             entries.recordings.keep(entries.answering(self.position.question)[-1].id, phrase.sound)
 
     def _asked(self) -> str | None:
-        """Free play's "Go on" is no question to keep, but a prompt that was dealt there is."""
         if self.prompt.entry and self.prompt.entry.asked:
             return self.prompt.entry.asked
-        is_filler = self.prompt.takes_commands and not isinstance(self.prompt.words, str)
-        return None if is_filler else self.wording(self.prompt)
+        return None if self.prompt.is_filler else self.wording(self.prompt)
 
     def run(self, command: Command, handler: Handler | None = None) -> list[Part]:
         """With its own handler from the command table, unless another is given."""
@@ -174,13 +183,20 @@ class OpenCampaign:
         step = self._run(handler, command, self._without_lapsing_choice())
         if not step.label:  # A report leaves the question as it was.
             step.update(asides=self.position.asides)
-        return self._store(step)
+        return self.store(step)
 
     def undo(self) -> list[Part]:
         return self._move(self.log.undo(), "undo", "Undone")
 
     def redo(self) -> list[Part]:
         return self._move(self.log.redo(), "redo", "Redone")
+
+    def return_to(self, step: int) -> None:
+        """Take back what one line has done since that step was the last."""
+        if self.log.last_step() > step:
+            self.undo()
+        elif self.log.last_step() < step:
+            self.redo()
 
     def tidy(self) -> None:
         """Leave a half-told story as one entry, and the journals current."""
@@ -217,7 +233,7 @@ class OpenCampaign:
             return waiting
         return step
 
-    def _store(self, step: Step) -> list[Part]:
+    def store(self, step: Step) -> list[Part]:
         if not step.label:
             self._stand_at(step.position)  # so that the next idea, say, is another one
             return self.told(step.parts)

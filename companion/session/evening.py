@@ -1,4 +1,4 @@
-"""What lasts from one line to the next: the lobby or the campaign, the mode, the open question.
+"""What lasts from one line to the next: the lobby or the campaign, the state, the controls.
 
 Nothing here is stored. What must survive a restart is in the campaign.
 """
@@ -9,17 +9,16 @@ from typing import Literal
 
 from companion.errors import BadInput
 from companion.games.protocol import Prompt
-from companion.phrases import Vocabulary
-from companion.ports import Listening, Tone
+from companion.phrases import Command
+from companion.ports import Tone
 from companion.replies import Part, Reply
-from companion.session import state
 from companion.session.campaign import OpenCampaign
 from companion.session.controls import Controls
-from companion.session.follow_ups import FollowUp, Spelling, with_follow_up
-from companion.session.prompts import PAUSED_PROMPT, answers_to
-from companion.session.rows import Row, phrases_in
-from companion.session.state import Mode
+from companion.session.prompts import PAUSED_PROMPT
+from companion.session.rows import Row
+from companion.session.state import DICTATING, LOBBY, PAUSED, Mode, State
 from companion.session.welcome import Welcome
+from companion.understanding.context import Likeness
 
 _HINTED_STORIES = 2  # how many story questions of an evening explain dictation
 
@@ -34,19 +33,11 @@ class Response:
     asks: Literal["as needed", "whole", "nothing"] = "as needed"
     tone: Tone | None = None
     last: bool = False
+    remarks: tuple[str, ...] = ()  # on how the line was taken. They come first, and never again.
+    command: Command | None = None  # the one that ran
 
-
-@dataclass(frozen=True)
-class Question:
-    """What is known of the open question. Each new question starts with a new one of these."""
-
-    key: tuple[object, ...] = ()
-    # Goes up with every question, also after undo, so that late speech is matched to the right one.
-    tag: int = 0
-    is_secret: bool = False
-    follows_secret: bool = False
-    story_started: bool = False
-    new_paragraph: bool = False  # the next dictated phrase starts one
+    def remarking(self, remark: str) -> "Response":
+        return replace(self, remarks=(remark, *self.remarks))
 
 
 @dataclass
@@ -55,11 +46,12 @@ class Evening:
     controls: Controls
     common_rows: Mapping[str, Row]
     fixed_lists: Mapping[str, Sequence[str]]
-    question: Question = field(default_factory=Question)
-    follow_up: FollowUp | None = None
-    asleep: bool = False
+    likeness: Likeness
+    state: State = field(default_factory=State)
+    by_voice: bool = False  # the line in hand was spoken
     last_told: Sequence[Part] = ()
     hints_left: int = _HINTED_STORIES
+    knows_wake_word: bool = False
 
     @property
     def stage(self) -> OpenCampaign | Welcome:
@@ -69,12 +61,12 @@ class Evening:
     @property
     def campaign(self) -> OpenCampaign:
         if self.welcome.campaign is None:
-            raise BadInput(state.LOBBY.refusal)
+            raise BadInput(LOBBY.refusal)
         return self.welcome.campaign
 
     @property
     def rows(self) -> Mapping[str, Row]:
-        return self.common_rows if self.mode is state.LOBBY else self.campaign.setting.rows
+        return self.common_rows if self.mode is LOBBY else self.campaign.setting.rows
 
     @property
     def at_table(self) -> bool:
@@ -82,93 +74,58 @@ class Evening:
 
     @property
     def mode(self) -> Mode:
-        if self.welcome.campaign is None:
-            return state.LOBBY
-        if self.campaign.paused:
-            return state.PAUSED
-        if self.campaign.standing_prompt.kind != "story":
-            return state.PLAYING
-        is_started = self.question.story_started or not self.at_table
-        return state.DICTATING if is_started else state.CONFERRING
+        campaign = self.welcome.campaign
+        return self.state.mode(
+            in_lobby=campaign is None,
+            paused=campaign is not None and campaign.paused,
+            at_a_story=self.underlying_prompt.kind == "story",
+            at_table=self.at_table,
+        )
 
     @property
     def prompt(self) -> Prompt:
-        return PAUSED_PROMPT if self.mode is state.PAUSED else self.stage.prompt
+        return PAUSED_PROMPT if self.mode is PAUSED else self.stage.prompt
+
+    @property
+    def underlying_prompt(self) -> Prompt:
+        campaign = self.welcome.campaign
+        return campaign.underlying_prompt if campaign else self.welcome.prompt
 
     @property
     def mid_story(self) -> bool:
-        return self.mode is state.DICTATING and self.campaign.has_open_story()
+        return self.mode is DICTATING and self.campaign.has_open_story()
 
-    def vocabulary(self) -> Vocabulary:
-        """Every command, even one that this mode will refuse, and the answers to the question."""
-        phrases = [row.phrase for row in self.rows.values()]
-        lists = {**self.fixed_lists, "command": list(self.rows)}
-        if self.mode is not state.LOBBY:
-            lists |= self.campaign.names()
-        return Vocabulary(phrases, with_follow_up(answers_to(self.prompt), self.follow_up), lists)
-
-    def listening(self) -> Listening:
-        mode = state.ASLEEP if self.asleep else self.mode
-        phrases, prompt = phrases_in(mode, self.rows.values()), self.prompt
-        wake_word, tag = self.controls.settings.wake_word, self.question.tag
-        if mode is state.ASLEEP:
-            if not self.at_table:  # where nobody else could be told to wake up
-                phrases = tuple(replace(p, unprompted=p.name != "stop") for p in phrases)
-            return Listening(tag, Vocabulary(phrases), needs_wake=True, wake_word=wake_word)
-        vocabulary = replace(self.vocabulary(), phrases=phrases)
-        guards_story = self.mid_story and not prompt.takes_commands
-        is_private = prompt.kind == "secret" or mode in (state.PAUSED, state.LOBBY)
-        return Listening(
-            tag,
-            vocabulary,
-            self._dictation(),
-            needs_wake=self.at_table or mode.is_deaf or guards_story,
-            wake_word=wake_word,
-            names=tuple(n for slot in ("player", "person") for n in vocabulary.lists.get(slot, ())),
-            captions=not is_private and (mode is state.DICTATING or not self.at_table),
-        )
-
-    def _dictation(self) -> Literal["name", "spelling", "story"] | None:
-        if self.follow_up == Spelling():
-            return "spelling"
-        if self.mode is state.DICTATING:
-            return "story"
-        would_be_overheard = self.prompt.still_secret and self.at_table
-        return "name" if self.prompt.kind in ("name", "secret") and not would_be_overheard else None
+    def addressed(self, words: str) -> str:
+        """A command in quotes, as it would have to be said now."""
+        needs_wake = self.at_table and self.controls.listener
+        return f'"{self.controls.settings.wake_word}, {words}"' if needs_wake else f'"{words}"'
 
     def answer(self, text: str) -> Response:
         was_story = self.stage.prompt.kind == "story"
         return Response(self.stage.answer(text), tone=Tone.SAVED if was_story else None)
 
-    def correct_last_name(self, name: str) -> Response:
-        self.stage.undo()
-        try:
-            return replace(self.answer(name), asks="whole")
-        except BadInput:
-            self.stage.redo()
-            raise
-
     def reply(self, response: Response) -> Reply:
-        """Call it once for each line."""
-        is_new = self.take_up_question()
+        """Call it once for each line that is answered."""
+        is_new, state = self.take_up_question(), self.state
         asks = response.asks == "whole" or (response.asks == "as needed" and not self.mid_story)
-        if response.ok and (response.parts or asks):
+        if response.ok and response.asks != "nothing" and (response.parts or is_new):
             self.last_told = response.parts
         reply = Reply(
-            response.parts,
+            [*response.remarks, *response.parts],
             self.prompt,
             str(self.prompt.words),
             ok=response.ok,
-            asks=asks and not self.asleep and self.follow_up is None,
+            command=str(response.command) if response.command else None,
+            asks=asks and not state.asleep and state.follow_up is None,
             hint=self._hint() if is_new else "",
             tone=response.tone,
             last=response.last,
         )
         if (campaign := self.welcome.campaign) is None:
             return reply
-        question = campaign.wording(self.prompt)
-        is_repeated = not is_new and response.asks != "whole"
-        reminder = campaign.wording(self.prompt, again=True) if is_repeated else None
+        question, reminder = campaign.wording(self.prompt), None
+        if not is_new and response.asks != "whole":
+            reminder = "" if self.prompt.is_filler else campaign.wording(self.prompt, again=True)
         return replace(
             reply,
             parts=[*reply.parts, *campaign.upkeep.take_notices()],
@@ -180,19 +137,26 @@ class Evening:
 
     def take_up_question(self) -> bool:
         """Returns whether it is another question than the last reply put."""
-        campaign, prompt, old = self.welcome.campaign, self.stage.prompt, self.question
+        campaign, prompt = self.welcome.campaign, self.stage.prompt
         key = (
             (campaign.position.question, prompt.kind) if campaign else (len(self.welcome.answers),)
         )
-        if key != old.key:
-            self.question = Question(key, old.tag + 1, prompt.kind == "secret", old.is_secret)
-        return key != old.key
+        return self.state.take_up_question(key, prompt.kind == "secret")
 
     def _hint(self) -> str:
-        if not (self.controls.listener and self.prompt.kind == "story" and self.hints_left):
+        if not self.controls.listener:
             return ""
-        self.hints_left -= 1
-        if self.at_table:
-            skip = f"{self.controls.settings.wake_word}, skip"
-            return f'Say "start story" when ready and "end story" when done, or "{skip}".'
-        return 'Take your time, and say "end story" when you are done. "Skip" passes any story.'
+        hints = []
+        if self.at_table and not self.knows_wake_word:
+            self.knows_wake_word = True
+            hints.append(
+                "Talk among yourselves as you like. Just answer my questions, and for anything "
+                f'else start with "{self.controls.settings.wake_word}".'
+            )
+        if self.prompt.kind == "story" and self.hints_left:
+            self.hints_left -= 1
+            skip = "" if self.prompt.is_filler else ', or "skip" to pass'
+            hints.append(f'Take your time, and say "end story" when you are done{skip}.')
+            if self.at_table:
+                hints.append('If you talk it over first, say "start story" as the story begins.')
+        return " ".join(hints)

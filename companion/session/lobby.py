@@ -29,10 +29,17 @@ from companion.session.welcome import AskPlayers, Welcome
 from companion.shelf import Playable, Shelf
 from companion.tables import Library
 from companion.text import folded, listed
+from companion.understanding.context import Likeness
 
 _SOLO = "Player"
 _GAMES_WORTH_SAYING = 12
-_EVERYONE = "that is everyone"
+_EVERYONE, _ALONE = "that is everyone", "just me"
+_WAYS_TO_BE_ALONE = ("only me", "me", "alone", "solo", "by myself", "on my own", "just myself")
+_WAYS_TO_END = (
+    *("that's everyone", "that's all", "that's it", "no one else", "nobody", "no", "no one"),
+    *("everyone", "everybody", "all of us", "nobody else", "just us", "done", "no more", "ready"),
+    *("the two of us", "the three of us", "the four of us", "the five of us", "start", "begin"),
+)
 
 
 @dataclass(frozen=True)
@@ -75,7 +82,7 @@ class Lobby:
         titles = [game.title for game in games]
         if more := titles[_GAMES_WORTH_SAYING + 1 :]:
             titles[_GAMES_WORTH_SAYING:] = [f"one of {len(more) + 1} more"]
-        question = f"Which game: {listed(titles, 'or')}?"
+        question = f"Which game shall we play: {listed(titles, 'or')}?"
         return ask(Prompt("game", "choose", question, choices=choices, default=games[0].name))
 
     def _offer_saved(self, ask: AskPlayers, game: str | None) -> Campaign | None:
@@ -86,12 +93,12 @@ class Lobby:
         if not saved:
             return None
         choices: dict[str, tuple[str, ...]] = {
-            "continue": ("go on", "resume", "yes", "carry on"),
-            "new": ("a new one", "new game", "a new game", "start a new one", "no"),
+            "continue": ("go on", "resume", "yes", "carry on", "keep going", "pick up", "the same"),
+            "new": ("a new one", "new game", "start a new one", "no", "start over", "fresh"),
         }
         choices |= {each.name: () for each in saved[1:] if folded(each.name) not in choices}
         others = " You can also name an earlier campaign." if len(saved) > 1 else ""
-        question = f"Continue {saved[0].name}, or start a new one?{others}"
+        question = f"Shall we continue {saved[0].name}, or start a new one?{others}"
         answer = ask(Prompt("campaign", "choose", question, choices=choices, default="continue"))
         if answer == "new":
             return None
@@ -177,21 +184,27 @@ class Lobby:
         return next(name for name in names if not self._store.named(name))
 
 
-def open_evening(store: Store, library: Library, request: Request, controls: Controls) -> Evening:
-    return Evening(Welcome(Lobby(store, library, request).enter), controls, ROWS, FIXED_LISTS)
+def open_evening(
+    store: Store, library: Library, request: Request, controls: Controls, likeness: Likeness
+) -> Evening:
+    welcome = Welcome(Lobby(store, library, request).enter)
+    return Evening(welcome, controls, ROWS, FIXED_LISTS, likeness)
 
 
 def _ask_players(ask: AskPlayers, game: Game[Any]) -> tuple[str, ...]:
     seats = game.seats
-    question = "Who is playing? Give one name to start with."
+    question = "Who is playing? Tell me your names."
     prompt = Prompt("player", "name", question, default=_SOLO, names_someone=True)
-    players = _seated((), ask(prompt), seats)
-    done = ("that's everyone", "that's all", "that's it", "no one else", "nobody", "no", "just me")
+    alone = {_ALONE: _WAYS_TO_BE_ALONE} if game.fewest_players == 1 else {}
+    first = ask(replace(prompt, choices=alone))
+    if first == _ALONE:
+        return _seated((), ask(replace(prompt, words="And what is your name?")), seats)
+    players, done = _seated((), first, seats), (*_WAYS_TO_END, _ALONE, *_WAYS_TO_BE_ALONE)
     while len(players) < game.fewest_players:
-        question, unnamed = f"{listed(players)}. Who else?", f"{_SOLO} {len(players) + 1}"
+        question, unnamed = f"I have {listed(players)}. Who else?", f"{_SOLO} {len(players) + 1}"
         players = _seated(players, ask(replace(prompt, words=question, default=unnamed)), seats)
     while len(players) < seats:
-        question = f'{listed(players)}. Who else? Or say "{_EVERYONE}".'
+        question = f'I have {listed(players)}. Who else is playing? Or say "{_EVERYONE}".'
         answer = ask(replace(prompt, words=question, choices={_EVERYONE: done}, default=_EVERYONE))
         if answer == _EVERYONE:
             break
@@ -201,10 +214,17 @@ def _ask_players(ask: AskPlayers, game: Game[Any]) -> tuple[str, ...]:
 
 def _ask_dice(ask: AskPlayers) -> str:
     choices = {
-        "auto": ("you roll", "your dice", "roll for me", "roll for us"),
-        "physical": ("my own dice", "our own dice", "own dice", "physical dice"),
+        "auto": (
+            *("you roll", "your dice", "roll for me", "roll for us", "you", "you do it"),
+            *("no dice", "don't have dice", "don't have any", "the computer"),
+        ),
+        "physical": (
+            *("my own dice", "our own dice", "own dice", "physical dice", "real dice", "my own"),
+            *("our own", "my dice", "our dice", "i roll", "we roll", "i'll roll", "we'll roll"),
+            *("myself", "ourselves", "i will", "we will", "have dice", "got dice"),
+        ),
     }
-    question = 'Who rolls the dice? Say "you roll", or "my own dice".'
+    question = "Shall I roll the dice for you, or do you have your own?"
     return ask(Prompt("dice", "choose", question, choices=choices, default="auto"))
 
 

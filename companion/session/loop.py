@@ -2,16 +2,22 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
+from threading import Thread
 
-from companion.ports import Dictated, Ended, Heard, Listener, Notice, Speaker, Tone, Typed
+from companion.evidence import Heard
+from companion.ports import Ended, Listener, Lull, Notice, Speaker, Tone, Typed
 from companion.replies import Inbox, Keyboard, Recording, Reply, Screen
 from companion.session import path
 from companion.session.commands.help import completions
+from companion.session.context import context_of, listening_of
 from companion.session.evening import Evening
+from companion.understanding.nearest import examples_of
 
 _NEVER_STORED = (
     "The disk had no room for the last safety words. Give them again when you next play."
 )
+_NEVER_KEPT = "Nobody said to keep what was said after the last question, so it was not stored."
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,8 @@ def run(evening: Evening, ports: Ports) -> None:
             campaign.tidy()
             if campaign.log.is_waiting:
                 ports.screen.notice(_NEVER_STORED)
+            if evening.state.held:
+                ports.screen.notice(_NEVER_KEPT)
 
 
 def _keep_last_words(evening: Evening, ports: Ports) -> None:
@@ -43,27 +51,34 @@ def _keep_last_words(evening: Evening, ports: Ports) -> None:
         ports.listener.close()
     while ports.inbox:
         line = ports.inbox.take()
-        if isinstance(line, Heard) and isinstance(line.meaning, Dictated) and line.meaning.sound:
-            path.handle(evening, line)
+        if isinstance(line, Heard) and line.written:
+            path.handle(evening, line, story_only=True)
 
 
 def _converse(evening: Evening, ports: Ports) -> None:
+    if (
+        ports.listener
+    ):  # The sentence model takes a second to start, which no reply should wait for.
+        examples = tuple(examples_of(tuple(row.phrase for row in evening.common_rows.values())))
+        Thread(target=evening.likeness, args=("ready", examples)).start()
     reply, before = path.greet(evening), None
-    while True:
+    for replies in count():
         campaign = evening.welcome.campaign
         if campaign and (campaign is not before or reply.wipe):
             ports.keyboard.set_history(campaign.log.history(limit=200))
         _tell(reply, ports)
         if reply.last:
             return
-        if ports.listener:
-            listening = evening.listening()
-            ports.listener.listen(listening)
-            ports.keyboard.show_listening(listening)
-        line = _next_line(reply, evening, ports)
-        if line is None:
-            return
-        reply, before = path.handle(evening, line), campaign
+        following = None
+        while following is None:
+            if ports.listener:
+                listening = listening_of(evening, replies)
+                ports.listener.listen(listening)
+                ports.keyboard.show_listening(listening)
+            if (line := _next_line(reply, evening, ports)) is None:
+                return
+            following = path.handle(evening, line)
+        reply, before = following, campaign
 
 
 def _tell(reply: Reply, ports: Ports) -> None:
@@ -81,9 +96,9 @@ def _tell(reply: Reply, ports: Ports) -> None:
             ports.speaker.tone(Tone.LISTENING)
 
 
-def _next_line(reply: Reply, evening: Evening, ports: Ports) -> Typed | Heard | None:
+def _next_line(reply: Reply, evening: Evening, ports: Ports) -> Typed | Heard | Lull | None:
     while True:
-        line = ports.keyboard.read(reply, lambda: completions(evening.vocabulary()))
+        line = ports.keyboard.read(reply, lambda: completions(context_of(evening, spoken=False)))
         if line == Ended(at_once=True) and ports.speaker:
             ports.speaker.stop()
         if not isinstance(line, Notice):

@@ -1,109 +1,102 @@
-"""The one path of a line: it is understood once, makes at most one step, and gets one reply."""
+"""The one path of a line: it is understood once, acted on once, and gets at most one reply."""
 
 from contextlib import nullcontext
 from dataclasses import replace
 
 from companion.errors import BadInput, in_words
+from companion.evidence import Dictated, Heard
 from companion.games.protocol import GameFault
-from companion.phrases import Answer, Command
-from companion.ports import Dictated, Either, Heard, Tone, Typed
+from companion.phrases import Command
+from companion.ports import LONGEST_LINE, Lull, Tone, Typed
 from companion.record.store.connection import StoreTrouble
 from companion.replies import Part, Reply, Unspoken
-from companion.session import lines, state
-from companion.session.commands import dictation
+from companion.session import refusals
+from companion.session.acting import act, ask
+from companion.session.context import context_of
 from companion.session.evening import Evening, Response
-from companion.session.follow_ups import DoubtfulName, FollowUp
-from companion.session.lines import GoingOn, LatePhrase, Meaning, Spelled, Understood
-from companion.session.step import MaybeProse
+from companion.session.state import CONFERRING
+from companion.understanding import understand_heard, understand_typed
+from companion.understanding.context import Context, Line
+from companion.understanding.meanings import Called, Correction, Held, Meaning, Talk, Told
+from companion.understanding.overlap import interrupts, is_over_the_question
 
 
 def greet(evening: Evening) -> Reply:
     return evening.reply(Response(evening.welcome.go_on([]), asks="whole"))
 
 
-def handle(evening: Evening, line: Typed | Heard) -> Reply:
-    is_late = isinstance(line, Heard) and line.question != evening.question.tag
-    is_secret, campaign = evening.prompt.kind == "secret", evening.welcome.campaign
-    follow_up = evening.follow_up
+def handle(evening: Evening, given: Typed | Heard | Lull, story_only: bool = False) -> Reply | None:
+    """None for speech that gets no reply, such as talk."""
+    if isinstance(given, Lull):
+        is_due = evening.state.lull and evening.mode is CONFERRING
+        return evening.reply(ask(evening, evening.state.offer_held())) if is_due else None
+    campaign, follow_up = evening.welcome.campaign, evening.state.follow_up
+    text = given.text if isinstance(given, Typed) else given.words
+    is_secret, meaning = evening.prompt.kind == "secret", None
+    evening.by_voice = isinstance(given, Heard)
     try:
         with campaign.taking_a_line() if campaign else nullcontext():
-            if isinstance(line, Typed):
-                understood = lines.typed(evening, line.text)
-            else:
-                understood = lines.heard(evening, line, is_late)
-            response = _respond(evening, understood)
+            meaning, line = _understood(evening, given)
+            if _passes_in_silence(evening, meaning, given) or (
+                story_only and not isinstance(meaning, Told)
+            ):
+                return None
+            response = act(evening, meaning, line)
     except GameFault as error:
-        typed = line.text if isinstance(line, Typed) else ""  # Dictation is stored as it comes.
-        response = _not_stored(error, typed * (evening.prompt.kind == "story"))
+        is_lost = isinstance(given, Typed) and evening.prompt.kind == "story"
+        response = _not_stored(error, text if is_lost else "")  # Dictation is stored as it comes.
     except BadInput as error:
         sentence, *pointer = str(error).split("\n")
         response = Response([sentence, *map(Unspoken, pointer)], ok=False, tone=Tone.UNCLEAR)
-        evening.follow_up = follow_up
+        evening.state.ask(follow_up)
     except (StoreTrouble, OSError) as error:
         if campaign is None:
             raise
-        words = line.text if isinstance(line, Typed) else line.words
-        response = _not_stored(error, "" if is_secret else words)
+        response = _not_stored(error, "" if is_secret else text)
     if campaign is not evening.welcome.campaign:
         response = replace(response, asks="whole")
-    reply = evening.reply(response)
-    if isinstance(line, Heard):
-        # A line that came late may be the last question's secret.
-        is_harmless = isinstance(line.meaning, Command) and not line.meaning.arguments
-        is_hidden = (is_secret or is_late) and not is_harmless
-        reply = replace(reply, heard="(hidden)" if is_hidden else line.words)
+    # A line that came late, or corrects the last one, may be the last question's secret.
+    state = evening.state.question
+    is_late = isinstance(given, Heard) and given.question != state.tag
+    is_secret = is_secret or (state.follows_secret and (is_late or isinstance(meaning, Correction)))
+    reply = evening.reply(refusals.varied(evening, response))
+    if isinstance(given, Heard):
+        is_harmless = isinstance(meaning, Command) and not meaning.arguments
+        reply = replace(reply, heard="(hidden)" if is_secret and not is_harmless else text)
     return reply
 
 
-def _respond(evening: Evening, understood: Understood) -> Response:
-    asked, evening.follow_up, remark = evening.follow_up, None, understood.remark
-    try:
-        response = _act(evening, understood.meaning, asked)
-    except MaybeProse as refusal:
-        if understood.as_story is None:
-            raise
-        response = _act(evening, understood.as_story, asked)
-        remark = f"That is in the story. {refusal}"
-    return replace(response, parts=[remark, *response.parts]) if remark else response
+def _understood(evening: Evening, given: Typed | Heard) -> tuple[Meaning, Line]:
+    context = context_of(evening, spoken=isinstance(given, Heard))
+    if isinstance(given, Heard):
+        meaning, line, _ = understand_heard(given, context)
+        _fall_silent_for(evening, meaning, given, context)
+        return meaning, line
+    if len(given.text) > LONGEST_LINE:
+        raise BadInput(
+            f"That line is too long, at over {LONGEST_LINE:,} characters. None of it was stored."
+        )
+    return understand_typed(given.text, context)
 
 
-def _act(evening: Evening, meaning: Meaning | None, asked: FollowUp | None) -> Response:
-    match meaning:
-        case Command():
-            return _obey(evening, meaning)
-        case Answer() if evening.mode is state.PAUSED:  # its only answer is "resume"
-            return _obey(evening, Command(meaning.text))
-        case Answer(text):
-            return evening.answer(text)
-        case GoingOn(text):
-            with evening.campaign.going_on():
-                return evening.answer(text)
-        case Dictated():
-            return dictation.dictate(evening, meaning)
-        case LatePhrase(text):
-            evening.campaign.run(Command("note", (text,)))
-            return Response(["That came before I had asked, so I have kept it as a note."])
-        case Spelled(word):
-            return dictation.take_spelled(evening, word)
-        case DoubtfulName() | Either():
-            return _follow_up(evening, meaning, again=isinstance(asked, Either))
-    return Response(asks="whole")
+def _fall_silent_for(evening: Evening, meaning: Meaning, heard: Heard, context: Context) -> None:
+    """For a safety word, and for someone who has answered the question that is being read."""
+    has_answered = is_over_the_question(heard, context) and not isinstance(
+        meaning, Command | Talk | Held | Called
+    )
+    if evening.controls.speaker and (has_answered or interrupts(meaning, context)):
+        evening.controls.speaker.stop()
 
 
-def _obey(evening: Evening, command: Command) -> Response:
-    row = evening.rows[command.name]
-    if evening.mode not in row.modes:
-        raise BadInput(evening.mode.refusal)
-    return Response(evening.campaign.run(command)) if row.is_step else row.run(evening, command)
-
-
-def _follow_up(evening: Evening, doubt: DoubtfulName | Either, again: bool) -> Response:
-    evening.follow_up = doubt
-    if isinstance(doubt, DoubtfulName):
-        return Response([f"{doubt.name}? Say yes, or give the name again."], ok=False)
-    advice = ' Say "the first", or "the second".' * again
-    question = f"{doubt.first}, or {doubt.second}?{advice}"
-    return Response([question[0].upper() + question[1:]], ok=False, tone=Tone.UNCLEAR)
+def _passes_in_silence(evening: Evening, meaning: Meaning, given: Typed | Heard) -> bool:
+    if isinstance(meaning, Called) and isinstance(given, Heard):
+        evening.state.hear_wake_word(given.ended)
+    elif isinstance(meaning, Held):
+        phrase = meaning.phrase
+        if not evening.campaign.keeps_audio:
+            phrase = Dictated(phrase.text, mark_before=phrase.mark_before)
+        evening.state.hold(phrase, evening.campaign.underlying_question)
+    return isinstance(meaning, Talk | Called | Held)
 
 
 def _not_stored(error: StoreTrouble | OSError | GameFault, words: str) -> Response:

@@ -11,7 +11,6 @@ from companion.record.journals.files import journal_files
 from companion.record.renaming import Renaming, characters_in
 from companion.record.store import Log, NewStep
 from companion.session.position import Aside, Position, decode, encode
-from companion.session.step import MaybeProse
 from companion.text import listed
 
 _NAMES_LISTED = 12
@@ -35,7 +34,7 @@ class Cast:
         old, new = self.find(given), clean_name(new)
         if old is None:  # What was given is not repeated, since it may be a secret.
             known = listed(self._shown[:_NAMES_LISTED], "or")
-            raise MaybeProse(f"Nobody here has that name. Give one such as {known}.")
+            raise BadInput(f"Nobody here has that name. Give one such as {known}.")
         if old == new:
             raise BadInput(f"{old} has that name already.")
         if (twin := seated_as(self.players, new)) and twin != old:

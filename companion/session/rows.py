@@ -18,8 +18,12 @@ class Row:
     run: Callable[[Any, Command], Any]
     is_step: bool  # `run` takes a `CommandStep`; otherwise it takes the `Evening`
     modes: frozenset[Mode] = IN_PLAY
-    unprompted_in: frozenset[Mode] = frozenset()  # where it needs no wake word
+    unprompted_in: frozenset[Mode] = frozenset()  # where it needs no wake word at a table
+    # Given the `Evening`, which it only reads. In a story, a line that does not apply is story.
+    applies: Callable[[Any, Command], bool] = lambda evening, command: True
     lapses: bool = False  # a choice that it offers is dropped when the players just go on
+    is_final: bool = False  # unless this is set: a yes to that choice cannot be undone
+    is_chance: bool = False  # "another one" runs it again
 
 
 @lru_cache(maxsize=16)

@@ -36,7 +36,9 @@ class Script:
         if isinstance(words, str):
             return _bare_question(words) if again else words
         slots = {
-            name: self.tell(value, told) if isinstance(value, Cue) else str(value)
+            name: self.tell(value, told, again and name == "question")
+            if isinstance(value, Cue)
+            else str(value)
             for name, value in words.slots.items()
         }
         slots |= {name.capitalize(): text[:1].upper() + text[1:] for name, text in slots.items()}
@@ -47,7 +49,8 @@ class Script:
         except (LookupError, ValueError, AttributeError) as error:
             raise TextFault(f'The game\'s text has a fault under "{key}": {error}.') from error
         told[key] += 1
-        return _bare_question(text) if again and key != short else text
+        is_shortened = key == short or "question" in words.slots  # as in "{player}, {question}"
+        return _bare_question(text) if again and not is_shortened else text
 
     def _choose(self, key: str, times: int) -> str:
         headings = [f"{key}: veiled"] * self.veiled + [f"{key}: first"] * (times == 0) + [key]

@@ -1,6 +1,24 @@
-"""The modes of play."""
+"""The modes of play, its follow-ups and timers, and every transition between them.
 
-from dataclasses import dataclass
+Only the methods here change a `State`. None of it is stored, and held words are nowhere else.
+
+    LOBBY -> PLAYING <-> CONFERRING -> DICTATING -> PLAYING     by the open question
+    any but LOBBY <-> PAUSED                                    by "pause" and "resume"
+    any <-> ASLEEP                                              for the microphone alone
+"""
+
+from dataclasses import dataclass, field, replace
+
+from companion.evidence import Dictated
+from companion.phrases import Answers, Command
+from companion.session.position import Position
+from companion.settings import Settings
+from companion.understanding.meanings import Called, Declined, FollowUp, Meaning, Release, check
+
+# Every timer runs on the sound's own clock, so a recording behaves as a microphone does.
+LULL = 10.0  # seconds of quiet, after which held words are offered
+_SLIPS_REMEMBERED = 5
+_FAILURES_BEFORE_SPELLING = 2
 
 
 @dataclass(frozen=True)
@@ -14,12 +32,183 @@ class Mode:
 
 LOBBY = Mode("lobby", "That works once play has begun.")
 PLAYING = Mode("playing")
-CONFERRING = Mode("conferring")  # a table has been asked for a story, and talks it over first
+CONFERRING = Mode("conferring")  # a table has been asked for a story, and its words are held
 DICTATING = Mode("dictating")
 PAUSED = Mode("paused", "We are off the record, so that was not stored.", is_deaf=True)
-ASLEEP = Mode("asleep", is_deaf=True)  # only the microphone sleeps: typing goes on as before
+ASLEEP = Mode("asleep", "I am asleep.", is_deaf=True)  # typing goes on as before
 
 AT_A_STORY = frozenset({CONFERRING, DICTATING})
+WHILE_DICTATING = frozenset({DICTATING})
 IN_PLAY = AT_A_STORY | {PLAYING}
 ON_THE_RECORD = IN_PLAY | {LOBBY}
 ALWAYS = ON_THE_RECORD | {PAUSED, ASLEEP}
+
+
+@dataclass(frozen=True)
+class Question:
+    """What is known of the open question. Each new question starts with a new one of these."""
+
+    key: tuple[object, ...] = ()
+    # Goes up with every question, also after undo, so that late speech is matched to the right one.
+    tag: int = 0
+    is_secret: bool = False
+    follows_secret: bool = False
+    story_started: bool = False
+    new_paragraph: bool = False  # the next dictated phrase starts one
+    faces: tuple[int, ...] = ()  # given so far
+
+
+@dataclass(frozen=True)
+class Given:
+    """The answer that the last line gave, which the next may put right."""
+
+    answers: Answers
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class NotKept:
+    """The last line, if it did not become story, and how things stood before it."""
+
+    phrases: tuple[Dictated, ...]
+    typed: bool
+    command: Command | None  # which ran
+    step: int
+    story: str
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Kept:
+    """A line that became story, and how things stood before it. It may have been a slip."""
+
+    text: str
+    near: str  # the command that it nearly was
+    position: Position
+    last_entry: int
+
+
+@dataclass
+class State:
+    question: Question = field(default_factory=Question)
+    follow_up: FollowUp | None = None
+    asleep: bool = False
+    called_until: float = -1
+    held: tuple[Dictated, ...] = ()
+    held_for: int = 0  # the campaign's number for the question
+    was_offered: bool = False  # the held words were, after a lull
+    given: Given | None = None
+    not_kept: NotKept | None = None
+    kept: tuple[Kept, ...] = ()  # the last few lines, if each became story
+    name_failures: int = 0
+    refusal: str = ""  # the last reply, if it was one
+    last_chance: Command | None = None  # the last roll or draw, for "another one"
+    last_roll: Command | None = None
+
+    def mode(self, in_lobby: bool, paused: bool, at_a_story: bool, at_table: bool) -> Mode:
+        if in_lobby or paused:
+            return LOBBY if in_lobby else PAUSED
+        if not at_a_story:
+            return PLAYING
+        return DICTATING if self.question.story_started or not at_table else CONFERRING
+
+    # Lines and questions.
+
+    def begin_line(self) -> None:
+        """A follow-up, a lone wake word and the chance to correct an answer last for one line."""
+        self.follow_up, self.called_until, self.given = None, -1, None
+
+    def take_up_question(self, key: tuple[object, ...], is_secret: bool) -> bool:
+        """Returns whether it is another question than the last reply put."""
+        old = self.question
+        if key != old.key:
+            self.question = Question(key, old.tag + 1, is_secret, old.is_secret)
+        return key != old.key
+
+    def ask(self, follow_up: FollowUp | None) -> None:
+        self.follow_up = follow_up
+
+    def hear_wake_word(self, at: float) -> None:
+        self.called_until = at + Called.LASTS
+
+    def take_faces(self, faces: tuple[int, ...]) -> None:
+        self.question = replace(self.question, faces=faces)
+
+    def give(self, given: Given | None) -> None:
+        self.given = given
+
+    def should_offer_spelling(self, failed: bool) -> bool:
+        """Call it for each spoken try at a name, and with `failed` false once play has gone on."""
+        self.name_failures = self.name_failures + 1 if failed else 0
+        return self.name_failures >= _FAILURES_BEFORE_SPELLING
+
+    def is_refusal_repeated(self, refusal: str) -> bool:
+        """Call it with every reply, and "" for one that is no refusal."""
+        is_repeated = bool(refusal) and refusal == self.refusal
+        self.refusal = "" if is_repeated else refusal
+        return is_repeated
+
+    def take_chance(self, command: Command) -> None:
+        self.last_chance = command
+        if command.name == "roll":
+            self.last_roll = command
+
+    # The other reading of a line.
+
+    def pass_over(self, line: NotKept | None) -> None:
+        self.not_kept = line
+
+    def keep(self, line: Kept) -> None:
+        self.kept, self.not_kept = (*self.kept, line)[-_SLIPS_REMEMBERED:], None
+
+    def forget_slips(self) -> None:
+        self.kept = ()
+
+    # Stories.
+
+    def start_story(self) -> None:
+        self.release()
+        self.question = replace(self.question, story_started=True)
+
+    def break_paragraph(self, is_due: bool) -> None:
+        self.question = replace(self.question, new_paragraph=is_due)
+
+    def hold(self, phrase: Dictated, question: int) -> None:
+        """Going on talking answers the offer after a lull, but not the one before moving on."""
+        self.held, self.held_for, self.called_until = (*self.held, phrase), question, -1
+        if not (self.follow_up and self.follow_up.outlasts_talk):
+            self.follow_up = None
+
+    def drop_held(self, place: int) -> None:
+        held = list(self.held)
+        del held[place]
+        self.held = tuple(held)
+
+    def release(self) -> tuple[Dictated, ...]:
+        held, self.held, self.was_offered = self.held, (), False
+        return held
+
+    @property
+    def lull(self) -> float | None:
+        """How long a quiet would be worth hearing of."""
+        is_due = self.held and not (self.was_offered or self.follow_up or self.asleep)
+        return LULL if is_due else None
+
+    def offer_held(self) -> FollowUp:
+        self.was_offered = True
+        offer = check("Shall I keep what I heard as the story?", Release(True), Release(False))
+        waits = {"not yet": ("wait", "not finished", "not done", "there's more", "hold on")}
+        return replace(offer, outcomes={**offer.outcomes, "not yet": Declined()}, wordings=waits)
+
+    def offer_held_before(self, waiting: Meaning) -> FollowUp:
+        question = "First, shall I keep what was said since the question, as its story?"
+        offer = check(question, Release(True, waiting), Release(False, waiting))
+        return replace(offer, outlasts_talk=True)
+
+    # Not listening.
+
+    def pause(self) -> None:
+        self.question, self.asleep = replace(self.question, story_started=False), False
+
+    def sleep(self, asleep: bool) -> None:
+        self.asleep = asleep

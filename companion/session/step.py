@@ -49,10 +49,6 @@ class Ask(Exception):
         self.prompt = prompt
 
 
-class MaybeProse(BadInput):
-    """A command was refused that, given with no slash or wake word, is likelier to be a story."""
-
-
 class Replay:
     """Lets code that needs answers read straight down: it is run again with each new one."""
 

@@ -1,6 +1,7 @@
 """Puts the lobby's questions to the players, one at a time, until a campaign is open."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 
 from companion.errors import BadInput
 from companion.games.protocol import Prompt
@@ -25,6 +26,10 @@ class Welcome:
         parts = self.go_on([*self.answers, text])
         self.last_name, self._undone = text if was_name else "", []
         return parts
+
+    def going_on(self) -> AbstractContextManager[None]:
+        """The lobby has no choice that lapses."""
+        return nullcontext()
 
     def undo(self) -> list[Part]:
         if not self.answers:

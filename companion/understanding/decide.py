@@ -4,6 +4,7 @@ The question is always the same: which valid sentence fits the sound best, and h
 it fit than what the engine wrote freely? Every number here is a difference of log probabilities.
 """
 
+import re
 from collections.abc import Sequence
 from math import log2
 from statistics import fmean
@@ -11,7 +12,6 @@ from typing import NamedTuple
 
 from companion.evidence import Reading
 from companion.phrases import Answer, Command
-from companion.phrases.phonetics import unlikeness
 
 WAKE_GAP = 4.3  # how much worse the wake word may fit
 EXPECTED_GAP = 4.5  # the same for a request of one word, when a request is expected,
@@ -23,32 +23,34 @@ LEAD = 1.0  # how far behind the next meaning must be
 SPREAD = 3.0  # how much a gap varies between two hearings of the same speech
 
 _UNHEARD = 15.0  # stands for the gap of something that one hearing did not find at all
+_SPELLING = 2  # letters by which two ways to write the same sound often differ
 _DISTINCT = 1 / 3  # the share of differing sounds from which a gap counts in full
 
 
 class Candidate(NamedTuple):
     reading: Reading
     meaning: Command | Answer | None  # None: it is no request
-    woken: bool  # it starts with the wake word
-    length: int  # in the grammar's own words, without the wake word
-    left_over: int  # how many more letters the free reading has, beyond a difference in spelling
-    unlike: float  # the share of its sounds that differ from the free reading's
+    length: int  # in the grammar's own words, without the wake word and the carriers
 
 
 class Decision(NamedTuple):
     woken: bool
     meanings: tuple[Command | Answer, ...]  # one to act on, two to ask between, or none
     is_close: bool  # another hearing could change it
+    may_go_on: bool = True  # more words could still make it another request
+    near: str = ""  # the command that it just failed to be
 
 
-def decide(hearings: Sequence[Sequence[Candidate]], expected: bool) -> Decision:
+def decide(hearings: Sequence[Sequence[Candidate]], expected: bool, is_quick: bool) -> Decision:
     """From the average of one or more hearings. Speech is `expected` if it is meant for the
     companion even without the wake word."""
-    wake_gaps = [min([_UNHEARD, *(c.reading.gap for c in each if c.woken)]) for each in hearings]
+    wake_gaps = [
+        min([_UNHEARD, *(c.reading.gap for c in each if c.reading.woken)]) for each in hearings
+    ]
     woken = fmean(wake_gaps) <= WAKE_GAP
     fits: list[dict[int, _Fit]] = []  # each meaning's best, in each hearing
     for number, hearing in enumerate(hearings):
-        requests = (each for each in hearing if each.meaning and each.woken == woken)
+        requests = (each for each in hearing if each.meaning and each.reading.woken == woken)
         found = (_fit(each, wake_gaps[number] * woken, expected or woken) for each in requests)
         for fit in sorted(found, key=lambda fit: fit.cost):
             if same := [each for each in fits if _are_one(fit, next(iter(each.values())))]:
@@ -58,13 +60,19 @@ def decide(hearings: Sequence[Sequence[Candidate]], expected: bool) -> Decision:
     ranked = sorted((_mean(each, len(hearings)) for each in fits), key=lambda f: f.cost)
     is_close = abs(fmean(wake_gaps) - WAKE_GAP) < SPREAD
     if not ranked or ranked[0].margin < 0:
-        return Decision(woken, (), is_close or any(fit.margin > -SPREAD for fit in ranked))
+        close = [fit.candidate.meaning for fit in ranked if fit.margin > -SPREAD]
+        # The first search is quick, and may miss a request that a wider one finds.
+        is_close = is_close or bool(close) or (is_quick and (expected or woken))
+        near = next((each.name for each in close if isinstance(each, Command)), "")
+        return Decision(woken, (), is_close, near=near)
     best, lead = ranked[0], ranked[1].cost - ranked[0].cost if ranked[1:] else _UNHEARD
     reading = best.candidate.reading
     is_close = is_close or lead < SPREAD or sum(reading.doubts) > LEAD
     is_close = is_close or (reading.gap > 0 and best.margin < SPREAD)
     chosen = (fit.candidate.meaning for fit in ranked[: 2 if lead < LEAD else 1])
-    return Decision(woken, tuple(filter(None, chosen)), is_close)
+    its_readings = (c.reading for c in hearings[0] if c.meaning == best.candidate.meaning)
+    may_go_on = all(each.may_go_on for each in its_readings)
+    return Decision(woken, tuple(filter(None, chosen)), is_close, may_go_on)
 
 
 class _Fit(NamedTuple):
@@ -75,22 +83,22 @@ class _Fit(NamedTuple):
 
 def _fit(candidate: Candidate, wake_gap: float, expected: bool) -> _Fit:
     gap = candidate.reading.gap - wake_gap
-    left_over = LEFT_OVER_COST * candidate.left_over
+    left_over = LEFT_OVER_COST * max(0, candidate.reading.left_over - _SPELLING)
     credit = GAP_PER_DOUBLING * log2(max(1, (candidate.length + 1) / 2))
     cost = gap + left_over - credit + ANY_WORDS_COST * candidate.reading.has_any
     # Between texts that sound alike, as "and story" and "end story" do, most of the gap is the
     # engine's taste in words. Length earns nothing here: a long near miss is still talk.
-    margin = UNEXPECTED_GAP - gap * min(1, candidate.unlike / _DISTINCT) - left_over
+    margin = UNEXPECTED_GAP - gap * min(1, candidate.reading.unlike / _DISTINCT) - left_over
     return _Fit(candidate, cost, max(margin, EXPECTED_GAP - cost) if expected else margin)
 
 
 def _are_one(first: _Fit, second: _Fit) -> bool:
-    """Open words that sound alike, as two spellings of a new name do, are one meaning."""
+    """Two spellings of a new name are one meaning, but two numbers are not."""
     one, other = (fit.candidate.meaning for fit in (first, second))
     if isinstance(one, Command) and isinstance(other, Command) and one.name == other.name:
         is_open = first.candidate.reading.has_any or second.candidate.reading.has_any
         if is_open and not (one.name == "roll" or len(one.arguments) != len(other.arguments)):
-            return unlikeness(one.argument, other.argument) < _DISTINCT
+            return re.findall(r"\d+", one.argument) == re.findall(r"\d+", other.argument)
     return str(one).casefold() == str(other).casefold()
 
 

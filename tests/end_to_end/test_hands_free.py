@@ -121,7 +121,7 @@ def test_recordings_are_kept_only_when_asked_for_and_forget_removes_them(hears, 
     with wave.open(str(kept)) as sound:
         assert sound.getnframes() > len(speak(story[0])) + len(speak(story[1]))
     replies = hears(
-        ["Play the eulogy for Margaret.", "Forget that entry.", "Yes, please."],
+        ["Play the eulogy for Margaret.", "Forget that entry.", "Yes, erase it."],
         "--campaign",
         "Kept",
     )

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from companion.dice import parse_line
 from companion.phrases import Command, Vocabulary, dice_from_speech
-from tests.support.phrases import COMMANDS
+from tests.support.phrases import COMMANDS, command
 
 VOCABULARY = Vocabulary(COMMANDS)
 
@@ -59,7 +59,7 @@ VOCABULARY = Vocabulary(COMMANDS)
     ],
 )
 def test_rolls(said, notation):
-    assert VOCABULARY.command(f"roll {said}") == Command("roll", (notation,))
+    assert command(f"roll {said}", VOCABULARY) == Command("roll", (notation,))
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_rolls(said, notation):
     ],
 )
 def test_no_word_is_ignored(said):
-    assert VOCABULARY.command(f"Roll {said}") is None
+    assert command(f"Roll {said}", VOCABULARY) is None
 
 
 WORDS = "a two d six d20 plus - times with advantage keep drop highest exploding reroll fate for !"
@@ -80,8 +80,8 @@ WORDS += " , and against dice"
 
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=7).map(" ".join) | st.text())
 def test_any_words_are_a_roll_or_prose(said):
-    command = VOCABULARY.command(f"roll {said}")
-    assert command is None or all(each.throws for each in parse_line(command.argument))
+    roll = command(f"roll {said}", VOCABULARY)
+    assert roll in (None, Command("roll")) or all(each.throws for each in parse_line(roll.argument))
 
 
 def test_the_spoken_forms_in_the_manual():

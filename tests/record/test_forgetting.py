@@ -46,7 +46,7 @@ def test_forget_twice_does_not_trap_play(playing, home):
 
 
 def test_a_question_that_undo_brings_back_outlives_its_entry(playing):
-    playing.send("/forget", "We walked on.", "/forget zeppelins", "yes", "/undo", "/undo")
+    playing.send("/forget", "/note We walked on.", "/forget zeppelins", "yes", "/undo", "/undo")
     assert "already gone" in str(playing.send("yes"))
     playing.send("And on.")
 
@@ -156,7 +156,7 @@ def test_copies_of_a_journal_are_cleaned_and_other_copies_are_named(playing, hom
 def test_a_reason_goes_and_the_dice_stand(playing, home, dice, mode):
     playing.send(f"/dice {mode}", *[f"/roll {dice}", *["3 5"] * (mode == "physical")] * 2)
     faces = query(home, "SELECT id, faces FROM entries")
-    playing.send("/forget poison", "We walked on.", "/undo", "/forget poison", "yes")
+    playing.send("/forget poison", "/note We walked on.", "/undo", "/forget poison", "yes")
     assert files_holding(home, "poison") == []
     assert query(home, "SELECT id, faces FROM entries WHERE live") == faces
     assert journal(home, "Ana").count("2d6") == 2

@@ -16,9 +16,9 @@ from itertools import count
 import pytest
 
 from companion.games import GAMES
-from companion.ports import Dictated, Heard
 from companion.session import path as line_path
 from tests.support import program
+from tests.support.phrases import evidence
 from tests.support.playing import journal, query
 
 pytestmark = pytest.mark.slow
@@ -33,7 +33,7 @@ def hear_spoken_lines():
     def hear_or_read(evening, line):
         if line.text.startswith(SPOKEN):
             words = line.text.removeprefix(SPOKEN)
-            line = Heard(evening.question.tag, words, Dictated(words, sound=bytes(320)))
+            line = evidence(words, evening.state.question.tag)
         return handle(evening, line)
 
     line_path.handle = hear_or_read

@@ -108,7 +108,9 @@ def test_prose_that_starts_with_rename_is_prose(evening, companion):
 
 def test_a_true_name_cannot_be_guessed_at_and_is_corrected_once_it_is_known(war, companion):
     playing = soldier(war, "Elias")
-    assert playing.refuse("/rename Elias Thorn to X") == playing.refuse("/rename Eli Horn to X")
+    right_guess = playing.refuse("/rename Elias Thorn to X")
+    playing.send("/status")  # since a refusal is not given twice running
+    assert playing.refuse("/rename Eli Horn to X") == right_guess
     playing.until("dice-count").send("100")
     playing.until("eulogy").send("/rename Elias to Spade", "/rename Elias Thorn to Ellis Thorne")
     assert "Ellis Thorne" in playing.prompt["text"]

@@ -9,6 +9,7 @@ from companion.games import free
 from companion.games.protocol import Prompt, cue
 from companion.ports import Typed
 from companion.record.store import open_store
+from companion.sentence_model import Likenesses
 from companion.session import lobby, path
 from companion.session.controls import Controls
 from companion.settings import Settings
@@ -22,7 +23,9 @@ def evening_of(home, monkeypatch):
         def start(**faults):
             monkeypatch.setattr(shelf, "GAMES", [replace(free.GAME, **faults)])
             request, controls = lobby.Request("free"), Controls(home / "settings.json", Settings())
-            evening = lobby.open_evening(store, open_library(home / "tables"), request, controls)
+            evening = lobby.open_evening(
+                store, open_library(home / "tables"), request, controls, Likenesses(None)
+            )
             path.greet(evening)
             return evening
 

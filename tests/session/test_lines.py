@@ -26,6 +26,7 @@ TYPED = {
     "add": "add 2 to luck",
     "take": "take 1 from luck",
     "set": "set luck to 4",
+    "counters": "counters luck",
     "clock": "clock doom 6",
     "tick": "tick doom",
     "track": "track crossing dangerous",
@@ -102,6 +103,8 @@ def test_prose_that_starts_with_a_commands_word_is_only_prose(free, home):
         "and then we ran",
         "not yet",
         "make camp",
+        "search the house, he told me",
+        "forget the ferry, we can swim",
     ]
     for line in prose:
         assert free.send(line)["said"] == [], line
@@ -109,9 +112,10 @@ def test_prose_that_starts_with_a_commands_word_is_only_prose(free, home):
 
 
 def test_a_refused_command_that_may_be_prose_says_why(free, home):
-    free.send("take 2 from rations")
-    assert "in the story" in free.said
-    assert "no counter called rations" in free.said
+    assert "no counter called rations" in free.refuse("take 2 from rations")
+    assert query(home, STORIES) == []
+    free.send("keep that")
+    assert query(home, STORIES) == [("take 2 from rations",)]
 
 
 @pytest.mark.parametrize("restart", [False, True])
@@ -167,8 +171,8 @@ def test_talk_and_commands_take_no_seat(play):
     playing = play("true-believer")
     playing.send("Ana", "help")
     assert "Give a word or two" in playing.said
-    for talk in ("what do I do", "I don't know"):
-        assert "Say yes" in playing.refuse(talk)
+    assert playing.send("what do I do")["command"] == "help"
+    assert "Say yes" in playing.refuse("I don't know")
     playing.send("no", "Mary Jo van der Berg", "will")
     playing.refuse("Who knows")
     playing.send("yes", "that's it", "you roll", "/status")
@@ -210,6 +214,7 @@ def test_no_game_takes_the_name_of_a_common_command(game):
 def test_talk_and_commands_name_no_character(play, game, question):
     playing = play(game, "--players", "Ana").until(question)
     assert playing.send("help")["prompt"]["id"] == question
-    assert "Say yes" in playing.refuse("what do I do")
+    assert playing.send("what do I do")["command"] == "help"
+    assert "Say yes" in playing.refuse("I don't know")
     playing.send("no", "Help")
     assert "Help" in playing.said

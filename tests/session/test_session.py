@@ -8,6 +8,7 @@ import pytest
 from companion.games import GAMES
 from companion.ports import Typed
 from companion.record.store import open_store
+from companion.sentence_model import Likenesses
 from companion.session import path
 from companion.session.controls import Controls
 from companion.session.lobby import Request, open_evening
@@ -155,9 +156,8 @@ def test_a_note_may_follow_its_command_or_be_asked_for(war, home):
 
 def test_a_story_that_starts_like_a_command_is_a_story(war, home):
     playing = war()
-    playing.until("scene").send("Roll call is at dawn.", "//slash first", "undo")
-    assert "needs a slash" in playing.said
-    stories = query(home, "SELECT text FROM entries WHERE kind = 'story'")
+    playing.until("scene").send("Roll call is at dawn.", "//slash first", "undo", "keep that")
+    stories = query(home, "SELECT text FROM entries WHERE kind = 'story' AND live")
     assert stories == [("Roll call is at dawn.",), ("/slash first",), ("undo",)]
 
 
@@ -214,7 +214,9 @@ def test_no_run_of_lines_breaks_a_game_or_its_journals(home, game, seed):
     with open_store(home / "journals" / "companion.db") as store:
         request = Request(game.name, "Wild", players, seed=seed)
         controls = Controls(home / "settings.json", Settings())
-        evening = open_evening(store, open_library(home / "tables"), request, controls)
+        evening = open_evening(
+            store, open_library(home / "tables"), request, controls, Likenesses(None)
+        )
         reply = path.greet(evening)
         for _ in range(400):
             before = reply

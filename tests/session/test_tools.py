@@ -39,7 +39,9 @@ def test_a_card_is_looked_up(free, line):
 
 
 def test_a_card_with_no_deck_to_look_in_is_a_story(play, home):
-    assert "keyed by playing cards" in said(play("free"), "The queen of spades.")
+    playing = play("free")
+    assert "keyed by playing cards" in playing.refuse("/the queen of spades")
+    playing.send("The queen of spades.")
     assert query(home, "SELECT text FROM entries") == [("The queen of spades.",)]
 
 
@@ -51,8 +53,8 @@ def test_lists_and_the_sheet(free):
     assert "not on the list" in free.refuse("/strike the locket from keepsakes")
     assert "the locket" in said(free, "undo", "undo", "show my sheet")
     assert "whole number" in free.refuse("/add 1.5 to hope")
-    assert "in the story" in said(free, "Add salt to the wound.")
-    assert said(free, "put the locket in pockets") == "Pockets: added the locket."
+    assert free.send("Add salt to the wound.")["command"] is None
+    assert said(free, "put the locket in pockets") == "I have added the locket to pockets."
 
 
 def test_a_track_fills_by_its_rank_and_is_rolled_against(free):

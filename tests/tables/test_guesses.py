@@ -135,7 +135,7 @@ def test_a_foundry_deck_lasts_between_sittings_until_it_is_used_up(companion, ho
         return [json.loads(line)["said"] for line in played.stdout.splitlines()[1:]]
 
     *first, fourth = two_draws() + two_draws()
-    assert sorted(first) == [["Lots, 1: Ash"], ["Lots, 2: Ash"], ["Lots, 3: Elm"]]
+    assert sorted(first) == [["Lots: Ash"], ["Lots: Ash"], ["Lots: Elm"]]
     assert "shuffled" in fourth[0]
 
 

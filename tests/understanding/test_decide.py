@@ -2,30 +2,27 @@
 
 import pytest
 
-from companion.evidence import Reading
+from companion.evidence import Heard, Reading
 from companion.phrases import Answer, Answers, Command, Vocabulary
-from companion.ports import Listening
-from companion.understanding.allowed import Allowed
-from companion.understanding.decide import decide
+from companion.understanding import Context, understand_heard
+from companion.voice.hearing.ear import compared
 from tests.support.phrases import COMMANDS
 
-LISTENING = Listening(0, Vocabulary(COMMANDS, Answers(numbers=range(1, 10))))
+VOCABULARY = Vocabulary(COMMANDS, Answers(numbers=range(1, 10)))
 
 
 def hearing(free, sentences):
     """A sentence that ends with * has words there that the grammar left open."""
-    return [
-        Reading(free),
-        *(
-            Reading(text.rstrip("*"), gap, len(text.split()) - ("*" in text), "*" in text)
-            for text, gap in sentences.items()
-        ),
-    ]
+    guided = (
+        Reading(text.rstrip("*"), gap, len(text.split()) - ("*" in text), "*" in text)
+        for text, gap in sentences.items()
+    )
+    return compared([Reading(free), *guided], "companion")
 
 
 def decided(*hearings, alone=True):
-    allowed = Allowed(LISTENING, addressed=alone, follows_up=True)
-    return decide([allowed.candidates(hearing(*each)) for each in hearings], expected=alone)
+    heard = Heard(0, tuple(hearing(*each) for each in hearings), effort=1)
+    return understand_heard(heard, Context(VOCABULARY, needs_wake=not alone)).decision
 
 
 def done(free, sentences, alone=True):
@@ -34,7 +31,8 @@ def done(free, sentences, alone=True):
 
 def test_a_near_fit_is_acted_on_and_a_far_one_is_not():
     assert done("Fine.", {"five": 2, "nine": 7}) == ["5"]
-    assert done("Wait.", {"eight": 7}) == []
+    assert done("Wait.", {"eight": 7}) == ["hold on"]
+    assert done("Late.", {"eight": 7}) == []
 
 
 def test_two_close_meanings_are_asked_between():
@@ -47,7 +45,8 @@ def test_two_wordings_of_one_meaning_are_no_rivals():
 
 def test_a_long_sentence_may_fit_worse():
     assert done("Roll to the sticks plus won.", {"roll two d six plus one": 7}) == ["roll 2d6+1"]
-    assert done("And two.", {"undo": 7}) == []
+    assert done("And two.", {"undo": 7}) == ["2"]
+    assert done("And do.", {"undo": 7}) == []
 
 
 def test_a_sentence_must_answer_for_all_of_the_sound():
@@ -60,7 +59,8 @@ def test_a_word_written_twice_counts_once():
 
 
 def test_among_talk_a_request_must_fit_almost_perfectly():
-    assert done("Pass.", {"pause": 3}) == ["pause"]
+    assert done("Pass.", {"pause": 3}) == ["pass", "pause"]
+    assert done("Boss.", {"pause": 3}) == ["pause"]
     assert done("Pass.", {"pause": 3}, alone=False) == []
     assert done("Paws.", {"pause": 0}, alone=False) == ["pause"]
 

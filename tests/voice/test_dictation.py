@@ -1,8 +1,9 @@
 import pytest
 
-from companion.evidence import Reading
-from companion.voice.hearing.dictation import after_a_pause, split_ending, with_marks
-from companion.voice.hearing.names import introduced, with_names
+from companion.evidence import Dictated, Reading
+from companion.understanding.stories import with_edges
+from companion.voice.hearing.dictation import after_a_pause, with_marks
+from companion.voice.hearing.names import with_names
 
 
 @pytest.mark.parametrize(
@@ -29,13 +30,16 @@ def test_spoken_marks(heard, written):
         ("Was she gone? Companion. End the story.", "Was she gone?"),
         ("She was gone. End story.", "She was gone."),
         ("She was gone companion and story", "She was gone."),
+        ("He was blessing the rifles and story.", "He was blessing the rifles."),
+        ("She was gone. That's it.", "She was gone."),
         ("That was the end of the story.", None),
         ("It was a dead end story.", None),
         ("She lied. End of story.", None),
     ],
 )
 def test_a_story_may_end_in_the_same_breath(heard, told):
-    assert split_ending(heard, "companion") == ((told, True) if told else (heard, False))
+    found = with_edges(Dictated(heard), "companion")
+    assert (found.phrase.text, found.closes) == ((told, True) if told else (heard, False))
 
 
 @pytest.mark.parametrize(
@@ -59,9 +63,3 @@ def test_only_unsure_or_odd_words_give_way_to_a_name():
     assert with_names(sure, names, lambda *_: 2) == "Brannock's cattle saw a bran oak."
     assert with_names(unsure, names, lambda *_: 2) == "Brannock's cattle saw a Brannock."
     assert with_names(unsure, names, lambda *_: 30) == text
-
-
-def test_introductions():
-    lines = ["My name's Ana.", "their name is old Tom", "Call them.", "They call him Bo."]
-    assert list(map(introduced, lines)) == ["Ana.", "Old Tom", None, None]
-    assert introduced("Called him Badger") == "Badger"  # as engines often write "call him"

@@ -5,11 +5,10 @@ import json
 import numpy as np
 import pytest
 
-from companion.phrases import Vocabulary
+from companion.cli import soundcheck_lines
+from companion.understanding import Context
 from companion.voice.audio.recording import Recording
-from companion.voice.hearing import soundcheck
 from companion.voice.hearing.segmenter import utterances
-from tests.support.phrases import COMMANDS
 from tests.support.speech import ESPEAK, PIPER, RATE, recording, speak
 from tests.support.tone_model import ToneModel
 
@@ -93,7 +92,7 @@ def test_soundcheck_keeps_the_engine_that_hears_best(companion, models, home, tm
     ToneModel(["roll"]).write(home / "models" / "vosk")
     (home / "models" / "moonshine").symlink_to(models / "moonshine")
     (home / "settings.json").write_text('{"engine": "vosk", "speed": 1.3}')
-    script = [line.text for line in soundcheck.lines("companion", Vocabulary(COMMANDS))]
+    script = [line.text for line in soundcheck_lines.lines(Context())]
     cut_short = companion("soundcheck", "--audio", recording(tmp_path / "a.wav", script[:3]))
     assert (cut_short.returncode, "Line 4 was not heard" in cut_short.stderr) == (2, True)
     assert json.loads((home / "settings.json").read_text())["engine"] == "vosk"

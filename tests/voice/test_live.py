@@ -26,6 +26,7 @@ from tests.support.phrases import COMMANDS, IN_A_STORY
 from companion.phrases import *
 from companion.ports import *
 from companion.settings import Settings
+from companion.understanding import *
 from companion.voice.hearing.listener import ThreadedListener
 from companion.voice.speech.speaker import QueuedSpeaker
 from tests.voice.test_live import child
@@ -35,13 +36,14 @@ def pactl(*arguments):
     subprocess.run(["pactl", *arguments], check=True, stdout=subprocess.DEVNULL)
 def show():
     event = inbox.get(timeout=60)
-    shown = getattr(event, "meaning", event)
+    shown = understand_heard(event, context).meaning if isinstance(event, Heard) else event
+    shown = getattr(shown, "phrase", shown)
     print(getattr(shown, "text", shown))
 inbox, models = queue.Queue(), Path(sys.argv[1])
 speaker = QueuedSpeaker(Path("no-models"), inbox.put)
 listener = ThreadedListener(models, inbox.put, speaker, None)
-story = Listening(0, Vocabulary(IN_A_STORY), "story")
-listener.listen(story)
+context = Context(Vocabulary(IN_A_STORY), "story")
+listener.listen(listening_in(context))
 {steps}
 listener.close()
 speaker.close()
@@ -155,7 +157,9 @@ def test_dictation_goes_on_under_a_short_reply(run):
 
 def test_an_answer_may_begin_over_the_end_of_the_question(run):
     steps = """
-        listener.listen(Listening(1, Vocabulary(COMMANDS, Answers(numbers=range(10))), None, True))
+        numbers = Vocabulary(COMMANDS, Answers(numbers=range(10)))
+        context = Context(numbers, needs_wake=True, question=1)
+        listener.listen(listening_in(context))
         speaker.say(["The line holds through the night, and the guns fall silent. Where next?"])
         while speaker._jobs or speaker._player.seconds_queued > 0.9:
             time.sleep(0.02)

@@ -3,20 +3,21 @@
 import numpy as np
 import pytest
 
+from companion.evidence import Dictated
 from companion.phrases import Answer, Answers, Command, Vocabulary
-from companion.ports import Dictated, Listening
+from companion.ports import Guide
 from companion.settings import Settings
-from companion.voice.hearing.interruption import Speech
+from companion.understanding import Context
+from companion.understanding.meanings import Talk, Told, Unclear
 from companion.voice.hearing.recogniser import Recogniser
-from companion.voice.hearing.segmenter import Utterance
-from tests.support.phrases import COMMANDS
+from tests.support.phrases import COMMANDS, meaning_of_sound
 from tests.support.speech import ESPEAK, recording
 from tests.support.tone_model import ToneModel
 
 WORDS = "companion roll two d six plus one undo we into town company no nine that's for"
 MODEL = ToneModel(WORDS.split())
-AT_TABLE = Listening(1, Vocabulary(COMMANDS), needs_wake=True)
-FACE = Listening(2, Vocabulary((), Answers(faces=range(1, 11), count=1)))
+AT_TABLE = Context(Vocabulary(COMMANDS), needs_wake=True)
+FACE = Context(Vocabulary((), Answers(faces=range(1, 11), count=1)))
 
 
 @pytest.fixture
@@ -29,41 +30,41 @@ def say(text):
     return np.frombuffer(MODEL.say(text), "<i2").astype(np.float32) / 32768
 
 
-def heard(recogniser, text, listening):
-    return recogniser.understand(Speech(Utterance(say(text), 0, 3), 0, False), listening, None)
+def heard(recogniser, text, context):
+    return meaning_of_sound(recogniser, say(text), context)
 
 
 @pytest.mark.parametrize(
-    ("text", "listening", "meaning"),
+    ("text", "context", "meaning"),
     [
         ("companion roll two d six plus one", AT_TABLE, Command("roll", ("2d6+1",))),
         ("companion roll d six for town", AT_TABLE, Command("roll", ("1d6 for town",))),
-        ("company roll two d six plus one", AT_TABLE, None),
-        ("roll two d six", AT_TABLE, None),
-        ("companion roll into town", AT_TABLE, None),
+        ("company roll two d six plus one", AT_TABLE, Talk()),
+        ("roll two d six", AT_TABLE, Talk()),
+        ("companion roll into town", AT_TABLE, Unclear()),
         ("six", FACE, Answer("6")),
         ("that's nine", FACE, Answer("9")),
-        ("no", FACE, None),
+        ("no", FACE, Unclear()),
         (
             "we roll into town",
-            Listening(3, Vocabulary(COMMANDS), "story"),
-            Dictated("We roll into town."),
+            Context(Vocabulary(COMMANDS), "story"),
+            Told(Dictated("We roll into town.")),
         ),
     ],
 )
-def test_meanings(recogniser, text, listening, meaning):
-    assert heard(recogniser, text, listening).meaning == meaning
+def test_meanings(recogniser, text, context, meaning):
+    assert heard(recogniser, text, context) == meaning
 
 
 def test_a_word_outside_the_grammar_voids_neither_the_wake_word_nor_the_next_command(recogniser):
     unclear = heard(recogniser, "companion we [unk]", AT_TABLE)
-    assert (unclear.addressed, unclear.meaning) == (True, None)
-    assert heard(recogniser, "companion undo", AT_TABLE).meaning == Command("undo")
+    assert unclear == Unclear()
+    assert heard(recogniser, "companion undo", AT_TABLE) == Command("undo")
 
 
 def test_a_wake_word_or_a_name_that_it_cannot_hear_is_named_once(recogniser):
-    assert recogniser.notices(AT_TABLE) == []
-    odd = Listening(1, Vocabulary(COMMANDS), wake_word="sergeant", names=("Town", "Ysolde"))
+    assert recogniser.notices(Guide({})) == []
+    odd = Guide({}, "sergeant", names=("Town", "Ysolde"))
     wake_word, name = recogniser.notices(odd)
     assert ('"sergeant"' in wake_word, "Ysolde" in name) == (True, True)
     assert recogniser.notices(odd) == []

@@ -66,7 +66,7 @@ You pull from the tower. Dice left: {tower}.
 
 ## Real pull
 
-`choose` Pull a block. Say it stands, or it fell.
+`choose` Pull a block, and tell me whether it stands or it fell.
 
 - **It stands**
 - **It fell** `set tower to 0`

@@ -129,7 +129,11 @@ def _choice(machine: Machine, rule: Rule, labels: Sequence[str]) -> Prompt:
     said = [label.rstrip(".:!?") for label in choices]
     if more := said[_CHOICES_WORTH_SAYING + 1 :]:
         said[_CHOICES_WORTH_SAYING:] = [f"one of {len(more) + 1} more"]
-    offer = f"{', '.join(said[:-1])}, or {said[-1]}?" if len(said) > 1 else f"Say {listed(said)}."
+    offer = (
+        f"{', '.join(said[:-1])}, or {said[-1]}?"
+        if len(said) > 1
+        else f"The only choice is {listed(said)}."
+    )
     offer = offer[0].upper() + offer[1:]
     return _prompt(machine, rule, "choose", said, offer, choices=choices, default=labels[0])
 

@@ -72,7 +72,7 @@ def _leave(war: War, name: str) -> Outcome[War]:
 
 
 def _pace(war: War, pace: str) -> Outcome[War]:
-    pace = folded(pace)
+    pace = {"shorter": "brief", "longer": "full"}.get(folded(pace), folded(pace))
     if pace not in ("brief", "full"):
         raise BadInput("The pace is brief or full.")
     return go_to(replace(war, brief=pace == "brief"), war.phase), [cue(f"pace {pace}")]
@@ -212,7 +212,7 @@ MOVES: tuple[Move[War], ...] = (
     ),
     Move(
         "pace",
-        ("{pace} [pace]", "pace {pace}", "(use|set) [a|the] {pace} pace"),
+        ("{pace} [pace]", "pace {pace}", "(use|set) [a|the] {pace} pace", "{pace} turns"),
         "Ask two story questions a turn, or all six.",
         _pace,
         "brief|full",

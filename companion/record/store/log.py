@@ -80,6 +80,10 @@ class Log:
         question: int | None = self._top()["draft_of"]
         return question
 
+    def last_step(self) -> int:
+        """Its number. A later step has a higher one."""
+        return int(self._top()["id"])
+
     def is_erasing(self) -> bool:
         """Whether some file may still hold what was forgotten, struck or made secret again."""
         sql = (
@@ -183,6 +187,12 @@ class Log:
                 self._merge(drafts[1:], into=drafts[0]["id"])
                 self.entries.join_phrases(drafts[0]["id"])
         return drafts[:1]
+
+    def join_last_two(self) -> None:
+        """Make one undo of them."""
+        with writing(self.db):
+            top, below = self._steps("live", "id DESC", limit=2)
+            self._merge([below], into=top["id"])
 
     def undo(self) -> Moved | None:
         """The first step, which starts the campaign, stays."""

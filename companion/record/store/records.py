@@ -10,7 +10,7 @@ from companion.games.entry import Entry
 
 _JSON_COLUMNS = ("faces", "names", "data")
 RevisedField = Literal[
-    "text", "speaker", "struck", "topic", "asked", "about", "person", "names", "data"
+    "text", "speaker", "struck", "live", "topic", "asked", "about", "person", "names", "data"
 ]
 
 

@@ -43,7 +43,7 @@ ROWS = {row.phrase.name: row for module in _FAMILIES for row in module.family.ro
 # The words that fit a template's slot in every campaign. `OpenCampaign.names` has the others.
 FIXED_LISTS: Mapping[str, Sequence[str]] = {
     "dice_mode": ("auto", "physical"),
-    "pace": ("brief", "full"),
+    "pace": ("brief", "full", "shorter", "longer"),
     "format": FORMATS,
     "jokers": ("with jokers", "without jokers"),
     "rank": tuple(counters.TRACK_RANKS),
@@ -59,9 +59,8 @@ def rows_with(*games: Game[Any]) -> dict[str, Row]:
 
 
 def _row_of(move: Move[Any]) -> Row:
-    phrase = Phrase(
-        move.name, move.templates, move.help, move.argument, move.example, typed=move.typed
-    )
+    phrase = Phrase(move.name, move.templates, move.help, move.argument, move.example)
+    phrase = replace(phrase, typed=move.typed, examples=move.examples)
     return Row(phrase, "This game", partial(_make_move, move), is_step=True)
 
 

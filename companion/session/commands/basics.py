@@ -1,5 +1,7 @@
 """Moving about in play, notes, scenes and reports."""
 
+from dataclasses import replace
+
 from companion.errors import BadInput, CompanionError
 from companion.games.entry import TOLD, Entry
 from companion.games.protocol import Prompt
@@ -14,7 +16,7 @@ from companion.session.commands import counters, help
 from companion.session.commands.family import Family
 from companion.session.evening import Evening, Response
 from companion.session.prompts import default_of
-from companion.session.state import LOBBY, ON_THE_RECORD, PAUSED
+from companion.session.state import AT_A_STORY, LOBBY, ON_THE_RECORD, PAUSED, WHILE_DICTATING
 from companion.session.step import CommandStep
 from companion.text import counted, excerpt, folded, listed
 
@@ -23,20 +25,72 @@ _MATCHES_SAID, _MATCHES_SHOWN = 3, 20
 _AWAKE = ON_THE_RECORD | {PAUSED}
 
 
-@family.control("undo", "undo that", "take that back", say="take that back", modes=ON_THE_RECORD)
+@family.control(
+    "undo",
+    "undo that",
+    "take that back",
+    say="take that back",
+    modes=ON_THE_RECORD,
+    unprompted_in=WHILE_DICTATING,
+    cues=("undo", "cancel"),
+    also=(
+        "go back [one|a step|one step]",
+        "(undo|cancel) [that|it|this|the last (thing|one|step)]",
+        "take (it|that) back",
+        "that's (wrong|not right|not what i (said|meant))",
+        "oops",
+        "never mind",
+    ),
+    like="""Go back a step. Undo the last thing I did. That was a mistake. I made a mistake.
+        Cancel that. I didn't mean that. You misheard me. You got that wrong. I changed my
+        mind. I want to change my answer. Never mind, forget what I asked. Cancel what I
+        just asked for. Disregard my last command. Abort that. Don't do that. Reverse what
+        you just did. Call it off. Cancel the action. Back to the previous question. I don't
+        need that any more. Ignore my request.""",
+)
 def undo(evening: Evening, _: Command) -> Response:
     """Take back the last step."""
     return Response(evening.stage.undo())
 
 
-@family.control("redo", "redo that", "put that back", say="put that back", modes=ON_THE_RECORD)
+@family.control(
+    "redo",
+    "redo that",
+    "put that back",
+    say="put that back",
+    modes=ON_THE_RECORD,
+    also=("redo it", "put it back"),
+    like="""I do want that after all. Bring back what you undid. Restore what I took back.""",
+)
 def redo(evening: Evening, _: Command) -> Response:
     """Put back what was undone."""
     return Response(evening.stage.redo())
 
 
 @family.control(
-    "repeat", "repeat (that|the question)", "say [that] again", say="say that again", modes=_AWAKE
+    "repeat",
+    "repeat (that|the question)",
+    "say [that] again",
+    say="say that again",
+    modes=_AWAKE,
+    unprompted_in=WHILE_DICTATING,
+    cues=("repeat", "repeated"),
+    also=(
+        "repeat (it|yourself)",
+        "say it again",
+        "come again",
+        "pardon [me]",
+        "what",
+        "what was (that|the question) [again]",
+        "what did you [just] say",
+        "i (didn't|did not) (catch|hear|get) (that|you|the question)",
+    ),
+    like="""Could you say that one more time? I didn't catch what you said. Sorry, I missed
+        that. Have that said again. What did you just tell me? One more time. Once more. I
+        couldn't hear you, say it again. Ask me the question again. What was the last thing
+        you said? Run that by me again. Repeat your last sentence. I need to hear that
+        again. I beg your pardon? Excuse me? I didn't understand what you said. Go over that
+        again. What were you asking? Tell me that again. What's the question? Huh?""",
 )
 def repeat(evening: Evening, _: Command) -> Response:
     """Hear the last reply again."""
@@ -49,10 +103,41 @@ def repeat(evening: Evening, _: Command) -> Response:
     "skip (this|the) (question|story)",
     say="skip this",
     modes=ON_THE_RECORD,
+    unprompted_in=AT_A_STORY,
+    cues=("skip",),
+    also=(
+        "skip (this|that) one",
+        "[i] pass [on] [this|that|this one]",
+        "next [question]",
+        "move on",
+        "i've got nothing",
+        "i have nothing to add",
+        "nothing to add",
+    ),
+    like="""I've got nothing for this one. On to the next question. I'd rather not answer this
+        one. Skip ahead. I can't think of anything, move on. Leave this one blank. You
+        choose for me. Use the default.""",
 )
 def skip(evening: Evening, _: Command) -> Response:
     """Pass a story, or take the default."""
-    return evening.answer(default_of(evening.prompt).text)
+    response = evening.answer(default_of(evening.prompt).text)
+    return replace(response, tone=None)
+
+
+@family.control(
+    "hold on",
+    also=(
+        "(hold on|hang on|wait|give (me|us)|just) (a|one) (second|sec|moment|minute)",
+        "(hang on|wait|one (second|sec|moment|minute))",
+        "let (me|us) (think|see) [about (it|that)|[for] a (second|moment|minute)]",
+    ),
+    like="I need a moment to think. Bear with me. I'm still thinking.",
+    modes=ON_THE_RECORD,
+    unprompted_in=WHILE_DICTATING,
+)
+def hold_on(evening: Evening, _: Command) -> Response:
+    """Take a moment. Nothing changes."""
+    return Response(["Take your time."], asks="nothing")
 
 
 @family.control(
@@ -63,14 +148,54 @@ def skip(evening: Evening, _: Command) -> Response:
     takes="[COMMAND]",
     say="what can I say",
     modes=_AWAKE,
+    unprompted_in=WHILE_DICTATING,
+    also=(
+        "help [with] {command}",
+        "(i|we) need help",
+        "what (do|should) (i|we) (do|say) [now|here|next]",
+        "what are (my|our|the) (options|choices)",
+        "what can you do",
+    ),
+    like="""Help me. What can you do? What am I supposed to do here? How does this work? I don't
+        know what to say to you. What kind of things can I ask you? What commands do you
+        understand? What are you capable of? List your features. What can you help with?
+        Which topics do you know about? How do I use you? What sort of requests can you
+        handle? Tell me what you're good for. What questions can you answer? I'm confused,
+        explain it. What are your abilities? What do you know how to do? What am I allowed
+        to ask? What subjects can we talk about? What does that mean? How do I answer?
+        Explain the rules. What do you know about?""",
 )
 def show_help(evening: Evening, command: Command) -> Response:
-    """Say what you can do now, or explain one command."""
-    topic = command.argument
+    """Say what you can do now, or explain one command. `help all` lists them."""
+    if folded(topic := command.argument) in ("all", "everything"):
+        return Response(help.on_everything(evening))
     return Response(help.on_command(evening, topic) if topic else help.for_now(evening))
 
 
-@family.control("quit", "exit", "quit the game", "save and quit", say="save and quit", modes=_AWAKE)
+@family.control(
+    "quit",
+    "exit",
+    "quit the game",
+    "save and quit",
+    say="save and quit",
+    modes=_AWAKE,
+    unprompted_in=WHILE_DICTATING,
+    also=(
+        "(stop|quit) (playing|here|there)",
+        "call it a (night|day)",
+        "[(i'm|we're|i am|we are)] (done|finished|stop|stopping|that's all|that's it|that's "
+        "enough) for (tonight|today|the night|the day)",
+        "end the session",
+    ),
+    like="""Goodbye. Good bye. Bye. Bye bye. Good night. Goodnight. Goodbye, everyone. Toodle-
+        oo. Speak to you another day. Talk soon. Have a nice day. That's all for tonight.
+        See you later. See you next time. I have to go now. I'm heading off. Farewell. So
+        long. Bye, it was nice talking to you. Thanks for the chat. I enjoyed our
+        conversation. Catch you later. Until next time. Take care. Have a good evening. I'm
+        off to bed. We'll speak again soon. Save the game and close. Wrap it up for today.
+        Signing off. Cheerio. Ciao. Adios amigo. Later. It's been a pleasure. I'm out of
+        here. Good seeing you. We'll pick this up tomorrow. Peace out.""",
+)
 def leave(evening: Evening, _: Command) -> Response:
     """Leave. Everything is already saved."""
     if evening.mode is LOBBY:
@@ -85,6 +210,10 @@ def leave(evening: Evening, _: Command) -> Response:
     "how do (we|things) stand",
     say="how do we stand",
     modes=_AWAKE,
+    also=("how (am i|are we) doing", "(read|what's) (my|the|our) (record|status)"),
+    like="""How am I doing? What's my score? How many lives do I have left? What are my digits?
+        What's my serial number? What were the digits again? Read me my stats. Where do
+        things stand? Who is still alive? Tell me about my character.""",
 )
 def status(evening: Evening, command: Command) -> Response:
     """Show how things stand."""
@@ -100,6 +229,7 @@ def status(evening: Evening, command: Command) -> Response:
     typed=("scene {title}",),
     takes="[TITLE]",
     say="new scene, the harbour",
+    like="""Start the next scene. Cut to a new scene. Begin a new chapter.""",
 )
 def scene(step: CommandStep, command: Command) -> None:
     """Start a scene."""
@@ -117,6 +247,7 @@ def scene(step: CommandStep, command: Command) -> None:
     typed=("note {text}",),
     takes="TEXT",
     say="make a note",
+    like="""Write this down. I want to jot something down. Add a note to the journal.""",
 )
 def note(step: CommandStep, command: Command) -> None:
     """Add a note to the journal."""
@@ -126,7 +257,7 @@ def note(step: CommandStep, command: Command) -> None:
     elif not step.ask(Prompt("note", "story", "What is the note?", step.speaker, entry=entry)):
         step.say("No note was made.")
         return
-    step.say("Noted.")
+    step.say("I have noted that.")
     step.label = "the note"
 
 
@@ -136,7 +267,15 @@ def _status(step: CommandStep, command: Command) -> None:
         counters.show(step, command)
 
 
-@family.step("recap", "give (me|us) a recap", "where were we", say="where were we")
+@family.step(
+    "recap",
+    "give (me|us) a recap",
+    "where were we",
+    say="where were we",
+    also=("where was i",),
+    like="""What happened last time? Catch me up. Remind me of the story so far. Sum up what has
+        happened. Where did we leave off?""",
+)
 def recap(step: CommandStep, _: Command) -> None:
     """Hear what happened last."""
     entries = step.log.entries
@@ -155,9 +294,11 @@ def recap(step: CommandStep, _: Command) -> None:
     "search",
     "search for {name}",
     "search [the] (journal|journals) for {text}",
-    typed=("search {text}",),
+    typed=("search {title}",),
     takes="TEXT",
     say="search the journal for lantern",
+    needs=(("text", "What shall I search for?"),),
+    like="""Find something in the journal. Search my notes.""",
 )
 def search(step: CommandStep, command: Command) -> None:
     """Find entries, in every campaign."""
@@ -181,6 +322,7 @@ def search(step: CommandStep, command: Command) -> None:
     typed=("dice {dice_mode}",),
     takes="auto|physical",
     say="use physical dice",
+    also=("(switch|change) to {dice_mode} dice",),
 )
 def choose_dice(step: CommandStep, command: Command) -> None:
     """Use the companion's dice, or your own."""
@@ -215,6 +357,8 @@ def choose_cards(step: CommandStep, command: Command) -> None:
     "(export|write) the (chronicle|story)",
     takes="[FORMAT]",
     say="export the chronicle",
+    like="""Make the book. Write up the story as a file. Export the journal. Save the chronicle
+        as a document.""",
 )
 def export_chronicle(step: CommandStep, command: Command) -> None:
     """Write the chronicle, as md, html, json, epub, pdf or lonelog."""

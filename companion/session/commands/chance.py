@@ -16,6 +16,7 @@ from companion.phrases import Command, dice_from_speech
 from companion.phrases.named_numbers import with_names_replaced
 from companion.replies import Unspoken
 from companion.session.commands.family import Family
+from companion.session.evening import Evening, Response
 from companion.session.step import CommandStep
 from companion.tables import Ambiguous, Draw, Library, Table
 from companion.tables.cards import JOKERS, PACK, read_card
@@ -41,11 +42,21 @@ _NAMES_WORTH_SAYING = 12
     "roll [for] {named_roll}",
     takes="DICE [as NAME]",
     say="roll two d six plus one",
+    is_chance=True,
+    needs=(("dice", 'Which dice shall I roll? Say something like "two d six".'),),
+    also=(
+        "roll [the|some|my] dice",
+        "roll",
+        "(roll|throw|toss|give) (me|us) {dice}",
+        "(throw|toss) {dice}",
+    ),
+    like="""Roll the dice. Throw a six sided die. Give me a d20 roll. I want to roll two dice.
+        Toss the dice for me. Make a dice roll and tell me the result. Cast a die with
+        twelve sides. I need a random number from a die. What does the die say? Shake the
+        dice and see what comes up. Roll an eight sided dice. Do a roll for me.""",
 )
 def roll(step: CommandStep, command: Command) -> None:
     """Roll dice, which may use counters. With `as sneak`, `roll sneak` rolls them again."""
-    if not command.argument:
-        raise BadInput("Name the dice, such as: roll 2d6+1.")
     has_reason = " for " in command.argument  # "for stealth as usual" names nothing
     notation, *name = command.arguments if has_reason else command.parts("as")
     if name:
@@ -80,17 +91,25 @@ def _parsed(step: CommandStep, notation: str) -> list[Expression]:
     takes="TABLE",
     say="draw weather",
     lapses=True,
+    is_chance=True,
+    needs=(("table", "Which table shall I draw from?"),),
+    also=(
+        "what's the {table} [like] [today]",
+        "what is the {table} [like] [today]",
+        "(give me|give us|pick|roll|roll for|roll up) [a|an|the|some] [random] {table}",
+    ),
+    like="""Pick something from the weather table. Give me a random result for weather. Roll on
+        a table. What's the weather doing?""",
 )
 def draw(step: CommandStep, command: Command) -> None:
     """Draw from a table."""
-    if not command.argument:
-        raise BadInput("Name a table, such as: draw weather.")
     if (table := find_table(step, command.argument)) is None:
         return
     library = step.setting.library
     drawn = _deal_row(step, table) if table.is_deck else library.draw(table, step.throw)
     text = f"{drawn.table}, {drawn.total}: {drawn.text}"
-    step.announce(Entry("draw", text, player=step.player, faces=drawn.faces))
+    step.keep(Entry("draw", text, player=step.player, faces=drawn.faces))
+    step.say(f"{drawn.table}: {drawn.text}")
     _warn_once(step, table)
     step.label = f"the draw from {drawn.table}"
 
@@ -127,7 +146,7 @@ def ask_which(step: CommandStep, names: Sequence[str]) -> Table | None:
     choices: dict[str, tuple[str, ...]] = {each: (str(n),) for n, each in enumerate(names, 1)}
     question = f"Which table? {' '.join(f'{n}: {each}.' for each, (n,) in choices.items())}"
     if len(names) == 1:
-        choices, question = {names[0]: ("yes", "yes please")}, f"Did you mean {names[0]}?"
+        choices, question = {names[0]: ("yes",)}, f"Did you mean {names[0]}?"
     choices = {**choices, "none": ("no", "neither", "none of those")}
     answer = step.ask(Prompt("table", "choose", question, choices=choices, default="none"))
     return step.setting.library.find(answer) if answer in names else None
@@ -139,13 +158,20 @@ def ask_which(step: CommandStep, names: Sequence[str]) -> Table | None:
     "what are the odds of {dice}",
     takes="DICE",
     say="what are the odds of two d six",
+    like="""How likely is that roll on two d six? What is the average of two d six?""",
+    needs=(("dice", "The odds of which dice?"),),
 )
 def odds(step: CommandStep, command: Command) -> None:
     """Say what a roll is likely to give."""
     step.say(*map(summary, _parsed(step, command.argument)))
 
 
-@family.step("tables", "(list|show) [the] tables", say="list the tables")
+@family.step(
+    "tables",
+    "(list|show) [the] tables",
+    say="list the tables",
+    like="""Which tables do you have? What tables can I draw from?""",
+)
 def tables(step: CommandStep, _: Command) -> None:
     """Name the tables."""
     names = step.setting.library.names()
@@ -163,6 +189,9 @@ def tables(step: CommandStep, _: Command) -> None:
     typed=("ask {question}",),
     takes="[ODDS] [QUESTION]",
     say="ask the oracle, likely",
+    is_chance=True,
+    also=("ask the oracle (if|whether) {text}", "yes or no {text}"),
+    like="""Consult the oracle. What does the oracle say? I have a question for the oracle.""",
 )
 def ask(step: CommandStep, command: Command) -> None:
     """Ask the oracle for a yes or no: very unlikely, unlikely, even, likely or very likely."""
@@ -176,8 +205,42 @@ def ask(step: CommandStep, command: Command) -> None:
     data = {"likelihood": likelihood, "answer": verdict}
     text = f"Asked: {question.rstrip('.?')}? {answer}" if question else answer
     step.keep(Entry("draw", text, player=step.player, faces=rolled.faces, data=data))
-    step.say(answer)
+    odds = "" if likelihood == "even" else f"With a yes {likelihood}, "
+    step.say(f"{odds}the oracle says {verdict}." if odds else f"The oracle says {verdict}.")
     step.label = "the oracle's answer"
+
+
+@family.step(
+    "coin",
+    "(flip|toss) a coin",
+    also=("(flip|toss) (the|another) coin", "heads or tails", "coin (flip|toss)"),
+    like="""Toss a coin for me. Do a coin flip. Will it be heads or tails? Flip for it, I say
+        tails. Throw a penny in the air and tell me how it lands. Settle this with a coin
+        toss. I call heads.""",
+    say="flip a coin",
+    is_chance=True,
+)
+def coin(step: CommandStep, _: Command) -> None:
+    """Flip a coin."""
+    side = ("heads", "tails")[step.random("side", 2)]
+    step.announce(Entry("roll", f"The coin comes up {side}.", player=step.player))
+    step.label = "the coin flip"
+
+
+@family.control(
+    "another one",
+    also=(
+        "[give (me|us)] (another|one more) [one]",
+        "(roll|draw|flip|do) [it|that] again",
+        "reroll",
+    ),
+    applies=lambda evening, _: evening.state.last_chance is not None,
+)
+def another(evening: Evening, _: Command) -> Response:
+    """Make the last roll or draw again."""
+    if evening.state.last_chance is None:
+        raise BadInput("Nothing has been rolled or drawn yet this evening.")
+    return Response(evening.campaign.run(evening.state.last_chance))
 
 
 def oracle(chance: int, total: int) -> str:
@@ -189,7 +252,18 @@ def oracle(chance: int, total: int) -> str:
     return answer + {0: ", but", 4: ", and"}.get(depth * 5 // share, "")
 
 
-@family.step("idea", "give (me|us) (an|another) idea", say="give me an idea")
+@family.step(
+    "idea",
+    "give (me|us) (an|another) idea",
+    say="give me an idea",
+    is_chance=True,
+    also=(
+        "i'm stuck [(give me|i need) (an idea|a hint|some inspiration)]",
+        "(i need|any) (an idea|ideas|some ideas|inspiration|some inspiration)",
+    ),
+    like="""I'm stuck. Inspire me. I don't know what happens next. Give me some inspiration.
+        Suggest something for the story.""",
+)
 def idea(step: CommandStep, _: Command) -> None:
     """Offer a spark. It is not recorded."""
     library = Library([BUILTIN])  # ours, whatever the players' own tables are called
@@ -197,7 +271,7 @@ def idea(step: CommandStep, _: Command) -> None:
         library.draw(library.find(name), lambda count, die: step.throw_unseen(count, die, "idea"))
         for name in ("Action", "Theme")
     )
-    step.say(f"A spark, to take or leave: {action.text}, {theme.text}.")
+    step.say(f"Here is a spark, to take or leave: {action.text}, {theme.text}.")
 
 
 @family.step(
@@ -206,6 +280,8 @@ def idea(step: CommandStep, _: Command) -> None:
     takes="[DECK]",
     say="give me a prompt",
     lapses=True,
+    is_chance=True,
+    like="""I need a writing prompt. Ask me a story question. Deal me a prompt.""",
 )
 def prompt(step: CommandStep, command: Command) -> None:
     """Deal a prompt, with no repeats. Any table is a deck."""
@@ -232,6 +308,9 @@ def prompt(step: CommandStep, command: Command) -> None:
     typed=("card {number}",),
     takes="[COUNT]",
     say="draw a card",
+    is_chance=True,
+    also=("(deal|give|draw|pull|pick|flip) [me|us] (a|another|one) [playing] card",),
+    like="""Deal me a card. Turn over the next card. Take the top card from the deck.""",
 )
 def card(step: CommandStep, command: Command) -> None:
     """Draw playing cards."""
@@ -244,7 +323,7 @@ def card(step: CommandStep, command: Command) -> None:
         have = counted(left + int(count), "card")
         raise BadInput(f'The deck has {have} left. Say "shuffle the deck" to gather them all.')
     drawn = [pack[_next_card(step, pack)] for _ in range(int(count))]
-    text = f"You draw {listed(drawn)}. {counted(left, 'card')} left."
+    text = f"You draw {listed(drawn)}. That leaves {counted(left, 'card')}."
     step.announce(Entry("roll", text, player=step.player))
     step.label = "the draw of cards"
 
@@ -264,6 +343,7 @@ def _next_card(step: CommandStep, pack: Sequence[str]) -> int:
     "shuffle [the (deck|cards)] [{jokers}]",
     takes="[with jokers]",
     say="shuffle the deck",
+    like="""Mix up the cards. Reshuffle the deck. Put all the cards back in the deck.""",
 )
 def shuffle(step: CommandStep, command: Command) -> None:
     """Gather the playing cards."""

@@ -8,14 +8,16 @@ from companion.games.seats import find_player
 from companion.phrases import Command
 from companion.record.store import Revision, Stored
 from companion.replies import Recording
+from companion.session.answering import correct
 from companion.session.commands.family import Family
 from companion.session.evening import Evening, Response
-from companion.session.follow_ups import Spelling
 from companion.session.prompts import FREE_TEXT
 from companion.session.renaming import Cast
-from companion.session.state import DICTATING, ON_THE_RECORD
-from companion.session.step import CommandStep, MaybeProse
+from companion.session.state import ON_THE_RECORD, WHILE_DICTATING
+from companion.session.step import CommandStep
 from companion.text import folded
+from companion.understanding.meanings import FollowUp
+from companion.understanding.names import with_capitals
 
 family = Family("Corrections")
 _STORIES_BACK = 3
@@ -34,6 +36,26 @@ def whole_words(text: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w){re.escape(text)}(?!\w)", re.IGNORECASE)
 
 
+def _where_written(evening: Evening, old: str) -> list[str]:
+    """Each way that the word is written in the last name, the last stories and the cast."""
+    texts = [evening.stage.last_name]
+    if campaign := evening.welcome.campaign:
+        stories = campaign.log.entries.last(TOLD, _STORIES_BACK)
+        texts += [campaign.story_so_far(), *(each.text for each in stories)]
+        texts += Cast(campaign.log, campaign.setting.game, campaign.position).names
+    return whole_words(old).findall("\n".join(texts))
+
+
+def _is_a_name(evening: Evening, old: str) -> bool:
+    written = _where_written(evening, old)
+    return bool(written) and all(each[0].isupper() for each in written)
+
+
+def _is_there(evening: Evening, command: Command) -> bool:
+    """ "Replace fear with hope" is story, unless "fear" has just been written."""
+    return len(command.arguments) != 2 or bool(_where_written(evening, command.arguments[0]))
+
+
 @family.control(
     "replace",
     "replace {name} with {name}",
@@ -41,15 +63,20 @@ def whole_words(text: str) -> re.Pattern[str]:
     takes="OLD with NEW",
     say="replace Cattle with Kettle",
     modes=ON_THE_RECORD,
-    unprompted_in=frozenset({DICTATING}),
+    unprompted_in=WHILE_DICTATING,
+    applies=_is_there,
+    also=("(change|correct) {Name} to {name}",),
 )
 def replace_words(evening: Evening, command: Command) -> Response:
     """Correct a word in the last story, or a character's name everywhere."""
     old, new = old_and_new(command)
+    # An engine writes a name in the middle of a command as any other word.
+    if evening.by_voice and _is_a_name(evening, old):
+        new = with_capitals(new)
     name, count = whole_words(old).subn(lambda _: new, evening.stage.last_name)
     if count:
-        return evening.correct_last_name(name)
-    return Response(evening.campaign.run(command, _replace_in_stories))
+        return correct(evening, name)
+    return Response(evening.campaign.run(Command("replace", (old, new)), _replace_in_stories))
 
 
 @family.step(
@@ -84,15 +111,18 @@ def _rename(step: CommandStep, cast: Cast, old: str, new: str) -> None:
     "spell that",
     "(let me|i'll) spell (it|that)",
     modes=ON_THE_RECORD,
-    unprompted_in=frozenset({DICTATING}),
+    unprompted_in=WHILE_DICTATING,
+    like="""Let me spell that for you. I'll give it to you letter by letter. You spelled it
+        wrong.""",
 )
 def spell(evening: Evening, _: Command) -> Response:
     """Give a name or a word letter by letter."""
     name = evening.stage.last_name
     if not name and evening.prompt.kind not in FREE_TEXT:
         raise BadInput("There is no name or story here to spell a word of.")
-    evening.follow_up = Spelling()
-    return Response([f"Spell {f'what {name} should be' if name else 'it'}, letter by letter."])
+    question = f"Spell {f'what {name} should be' if name else 'it'}, letter by letter."
+    evening.state.ask(FollowUp(question, spelling=True))
+    return Response([question])
 
 
 def _replace_in_stories(step: CommandStep, command: Command) -> None:
@@ -108,7 +138,7 @@ def _replace_in_stories(step: CommandStep, command: Command) -> None:
         recent = step.log.entries.last(TOLD, _STORIES_BACK)
         entries = [entry for entry in recent if pattern.search(entry.text)][:1]
     if not entries:
-        raise MaybeProse(f'The last stories do not have "{old}". Say "read that back" to hear one.')
+        raise BadInput(f'The last stories do not have "{old}". Say "read that back" to hear one.')
     for entry in entries:
         step.revisions.append(Revision(entry.id, "text", pattern.sub(lambda _: new, entry.text)))
     step.say(f"{old} is now {new}.")
@@ -125,7 +155,13 @@ def _corrects_a_name(step: CommandStep, old: str, new: str) -> bool:
     return old == name or not any(old in whole_words(old).findall(each.text) for each in recent)
 
 
-@family.step("that was", "that was {player} [speaking]", takes="PLAYER", say="that was Bo")
+@family.step(
+    "that was",
+    "that was {player} [speaking]",
+    takes="PLAYER",
+    say="that was Bo",
+    also=("{player} (told|said) that",),
+)
 def that_was(step: CommandStep, command: Command) -> None:
     """Give the last story to another speaker."""
     player = find_player(step.players, command.argument)

@@ -9,7 +9,8 @@ from companion.games.entry import Entry
 from companion.games.seats import clean_name
 from companion.phrases import Command
 from companion.session.commands.family import Family
-from companion.session.step import CommandStep, MaybeProse
+from companion.session.evening import Evening
+from companion.session.step import CommandStep
 from companion.text import counted, listed
 
 family = Family("Counters and lists")
@@ -20,12 +21,34 @@ _NUMBER_FIRST = rf"{_NUMBER} (?:to |from )?(?P<name>.+)"
 _NAME_FIRST = rf"(?P<name>.+?) (?:to )?{_NUMBER}"
 
 
+def _exists(evening: Evening, command: Command) -> bool:
+    return evening.campaign.position.board.counter(_unadorned(command.argument)) is not None
+
+
+def _may_be_lowered(evening: Evening, command: Command) -> bool:
+    """ "Take two from the pile" is story, unless there is a pile."""
+    name = command.arguments[-1] if command.arguments else ""
+    return not re.match("(?i)(the|an?|his|her|their) ", name) or _exists(
+        evening, Command("", (name,))
+    )
+
+
 @family.step(
     "add",
     "add {number} to ({counter}|{name})",
     "add {number} {counter}",
     takes="N to NAME",
     say="add one to supplies",
+    opposite="take",
+    also=(
+        "[i|we] (gain|get|find|earn|regain|recover) {amount} [more] {counter}",
+        "add {amount} [more] {counter}",
+        "add {number} to [the|my|our] {counter}",
+        "plus {number} {counter}",
+    ),
+    needs=(("number", "By how much?"), ("counter", "Which counter?")),
+    like="""Increase my supplies by two. Raise supplies by one. I gained three more supplies.
+        Supplies go up by one.""",
 )
 def add(step: CommandStep, command: Command) -> None:
     """Raise a counter, or start one."""
@@ -42,6 +65,15 @@ def add(step: CommandStep, command: Command) -> None:
     "(take|subtract|remove) {number} from ({counter}|{name})",
     takes="N from NAME",
     say="take two from supplies",
+    applies=_may_be_lowered,
+    also=(
+        "[i|we] (lose|spend|use|use up|used up|drop) {amount} [of (my|our)] {counter}",
+        "(take|subtract|remove|lose|minus) {amount} [off|from|of] [the|my|our] {counter}",
+        "take away {amount} {counter}",
+    ),
+    needs=(("number", "By how much?"), ("counter", "Which counter?")),
+    like="""Reduce my supplies by two. Lower supplies by one. I used up three supplies. Supplies
+        go down by one.""",
 )
 def take(step: CommandStep, command: Command) -> None:
     """Lower a counter."""
@@ -51,10 +83,23 @@ def take(step: CommandStep, command: Command) -> None:
 
 
 @family.step(
-    "set", "set ({counter}|{name}) to {number}", takes="NAME to N", say="set supplies to five"
+    "set",
+    "set ({counter}|{name}) to {number}",
+    takes="NAME to N",
+    say="set supplies to five",
+    also=(
+        "(i|we) (have|now have|have got) {number} {counter} [left]",
+        "[my|our] {counter} (is|are) [now] [at] {number}",
+        "(i|we) start with {number} {name}",
+        "(start|make|create) a [new] counter (called|for) {name} (at|with) {number}",
+    ),
+    needs=(("name", "What is the counter called?"), ("number", "What number does it start at?")),
+    like="""Keep track of a number for me. Start a new counter. Keep count of something.""",
 )
 def set_to(step: CommandStep, command: Command) -> None:
     """Set a counter."""
+    if command.arguments[1:] and re.fullmatch(_NUMBER, command.arguments[0]):  # "I have 5 arrows"
+        command = replace(command, arguments=command.arguments[::-1])
     name, number = _read(command, _NAME_FIRST, "set supplies to 5")
     _keep(step, replace(step.board.counter(name) or Counter(name), value=number))
 
@@ -82,6 +127,9 @@ def clock(step: CommandStep, command: Command) -> None:
     "mark [the|my|our] {counter}",
     takes="NAME",
     say="advance the winter clock",
+    applies=_exists,
+    needs=(("counter", "Which clock or track?"),),
+    like="""Fill in a segment of the supplies clock. Mark some progress.""",
 )
 def tick(step: CommandStep, command: Command) -> None:
     """Fill one segment of a clock, or mark progress on a track."""
@@ -110,9 +158,24 @@ def track(step: CommandStep, command: Command) -> None:
     _keep(step, replace(counter, size=_TRACK_BOXES, ticks_per_mark=TRACK_RANKS[rank]))
 
 
-@family.step("counters", "(show|list) [the] (counters|clocks)", say="show the counters")
-def show(step: CommandStep, _: Command) -> None:
-    """Read out the counters and clocks."""
+@family.step(
+    "counters",
+    "(show|list) [the] (counters|clocks)",
+    say="show the counters",
+    takes="[NAME]",
+    also=(
+        "counters [{counter}]",
+        "how (many|much) {counter} [do (i|we) have|have (i|we) got|is there|are "
+        "there|is|are] [left]",
+        "(what's|what is|what are|check) [my|our|the] {counter} [at]",
+    ),
+    like="""Read out all my counters. What am I keeping count of?""",
+)
+def show(step: CommandStep, command: Command) -> None:
+    """Read out the counters and clocks, or one of them."""
+    if command.argument:
+        step.say(in_words(_existing(step, bare(command.argument), "set supplies to 5")))
+        return
     step.say(*map(in_words, step.board.counters))
     if not step.board.counters:
         step.say('There are no counters yet. Try "add one to supplies".')
@@ -127,9 +190,11 @@ def _read(command: Command, pattern: str, example: str) -> tuple[str, int]:
 
 def bare(name: str) -> str:
     """'The doom clock' is 'doom'."""
-    return clean_name(
-        re.sub(r"(?i)^(the|my|our) | (clock|counter|track|list)$", "", name.strip(" ."))
-    )
+    return clean_name(_unadorned(name))
+
+
+def _unadorned(name: str) -> str:
+    return re.sub(r"(?i)^(the|my|our) | (clock|counter|track|list)$", "", name.strip(" ."))
 
 
 def _existing(step: CommandStep, name: str, remedy: str) -> Counter:
@@ -137,7 +202,7 @@ def _existing(step: CommandStep, name: str, remedy: str) -> Counter:
         return counter
     names = listed(each.name for each in step.board.counters)
     known = f" You have {names}." if names else ""
-    raise MaybeProse(f"There is no counter called {name}.{known} Start one with: {remedy}.")
+    raise BadInput(f"There is no counter called {name}.{known} Start one with: {remedy}.")
 
 
 def _keep(step: CommandStep, counter: Counter) -> None:

@@ -1,80 +1,153 @@
-"""Telling a story aloud, phrase by phrase, and spelling a word."""
-
-import re
-from dataclasses import replace
+"""Steering a story while it is told."""
 
 from companion.errors import BadInput
 from companion.phrases import Command
-from companion.ports import Dictated, Tone
+from companion.ports import Tone
+from companion.record.store import Revision
 from companion.replies import Unspoken
-from companion.session.commands import corrections
+from companion.session import other_reading, stories
 from companion.session.commands.family import Family
 from companion.session.evening import Evening, Response
-from companion.session.state import AT_A_STORY, DICTATING
-from companion.text import nearest
+from companion.session.state import AT_A_STORY, IN_PLAY, PAUSED, WHILE_DICTATING
 
 family = Family("Dictation")
-# Until a story has been started, "end of story" is just talk.
-_ONCE_STARTED = frozenset({DICTATING})
-
-
-def dictate(evening: Evening, phrase: Dictated) -> Response:
-    text = "\n\n" * evening.question.new_paragraph + phrase.text
-    with evening.campaign.going_on():
-        evening.campaign.dictate(replace(phrase, text=text))
-    evening.question = replace(evening.question, new_paragraph=False)
-    return evening.answer("") if phrase.ends_story else Response(tone=Tone.SAVED)
-
-
-def take_spelled(evening: Evening, word: str) -> Response:
-    """It corrects the name just given, or the story's word most like it. Or else it is added."""
-    if evening.stage.last_name:
-        return evening.correct_last_name(word)
-    if evening.prompt.kind != "story":
-        return evening.answer(word)
-    told = {each.lower(): each for each in re.findall(r"\w+", evening.campaign.story_so_far())}
-    if near := nearest(word.lower(), told):
-        return corrections.replace_words(evening, Command("replace", (told[near], word)))
-    evening.campaign.dictate(Dictated(word))
-    return Response([f"Added: {word}."])
+_EMPTY = "There is nothing in this story yet."
 
 
 @family.control(
-    "start story", "(start|begin) [the|my] story", modes=AT_A_STORY, unprompted_in=AT_A_STORY
+    "start story",
+    "(start|begin) [the|my] story",
+    also=("(here's|here is) (the|my) story",),
+    like="I'm ready to tell the story. Start taking this down.",
+    modes=AT_A_STORY,
+    unprompted_in=AT_A_STORY,
 )
 def start(evening: Evening, _: Command) -> Response:
-    """Open dictation."""
-    with evening.campaign.going_on():
-        evening.take_up_question()
-    evening.question = replace(evening.question, story_started=True)
+    """Leave out what has been said since the question, and take down the story from here."""
+    stories.start(evening)
     return Response([Unspoken("Listening.")], asks="nothing", tone=Tone.LISTENING)
 
 
-@family.control("end story", "end (the|of|my) story", modes=AT_A_STORY, unprompted_in=_ONCE_STARTED)
+@family.control(
+    "end story",
+    "end (the|of|my) story",
+    "(i'm|we're) done",
+    "that's it",
+    also=(
+        "[i am|we are|i'm|we're|i've|all] (done|finished) [with (that|this|the story|this one)]",
+        "(that's|that is) (it|all|the end|the story|my story|everything|about it) [for this "
+        "(one|story)]",
+        "(that's|that is) all (i|we) (have|got|have got)",
+        "(that's|that is) all i've got",
+        "[that's|that is] the end [of (the|my) story]",
+        "(finish|close|stop) [the|my] story",
+        "[the|my|that] story [is] (over|done|finished)",
+        "that was (it|all|the end [of (the|my) story]|the story|my story)",
+    ),
+    like="""That's the end of my story. That's all I have to say. I've finished telling it. I
+        have nothing more to add. That will do for this one. Save that entry. We can end the
+        story there. That's it for this part. I'm finished with my answer. That wraps it up.
+        And that's where it ends. That's me finished.""",
+    cues=("story", "done", "finished", "thats it", "thats all", "the end", "end it"),
+    modes=AT_A_STORY,
+    unprompted_in=AT_A_STORY,
+)
 def end(evening: Evening, _: Command) -> Response:
-    """Close dictation and go on."""
+    """Keep the story, and go on."""
+    stories.keep_held(evening)
     with evening.campaign.going_on():
-        return evening.answer("")
+        is_empty = not evening.campaign.has_open_story()
+        # Someone may have told it unheard, or have closed the last story twice.
+        if is_empty and evening.by_voice and not evening.state.refusal.startswith(_EMPTY):
+            is_free = evening.prompt.is_filler
+            raise BadInput(f'{_EMPTY} Tell it, or say "{"goodbye" if is_free else "skip"}".')
+        response = stories.close(evening)
+    return response.remarking("Nothing was told, so nothing is kept.") if is_empty else response
 
 
-@family.control("scratch that", modes=AT_A_STORY, unprompted_in=_ONCE_STARTED)
+@family.control(
+    "scratch that",
+    also=(
+        "(scratch|delete|remove|strike|erase|scrap) (that|it|[the|that] last "
+        "(bit|part|line|sentence))",
+    ),
+    like="Take out the last sentence. Get rid of what I just said. Leave that last part out.",
+    unprompted_in=WHILE_DICTATING,
+)
 def scratch(evening: Evening, _: Command) -> Response:
-    """Drop the last phrase."""
+    """Drop the last phrase. With no story open, it is `undo`."""
     campaign = evening.campaign
-    if campaign.log.open_draft() != campaign.position.question or not campaign.has_open_story():
-        raise BadInput("There is no phrase to scratch. Undo takes back the last step.")
-    campaign.undo()
-    return Response(["Scratched."], asks="nothing")
+    if evening.state.held:
+        evening.state.drop_held(-1)
+    elif campaign.log.open_draft() == campaign.position.question and campaign.has_open_story():
+        campaign.undo()
+    else:
+        return Response(campaign.undo())
+    return Response(["I have scratched that."], asks="nothing")
 
 
-@family.control("read that back", "read it back", unprompted_in=_ONCE_STARTED)
+@family.control(
+    "start over",
+    also=(
+        "(scratch|delete|scrap) (all [of] that|it all|everything|the whole thing)",
+        "[let me] (start|begin) (over|again)",
+    ),
+    like="Throw this story away and let me tell it again. Take it from the top.",
+    modes=AT_A_STORY,
+    unprompted_in=WHILE_DICTATING,
+)
+def start_over(evening: Evening, _: Command) -> Response:
+    """Drop the story so far."""
+    campaign = evening.campaign
+    campaign.log.gather()
+    phrases = campaign.log.entries.answering(campaign.underlying_question)
+    if not (evening.state.release() or phrases):
+        raise BadInput(_EMPTY)
+    step = campaign.new_step()
+    step.revisions += [Revision(each.id, "live", False) for each in phrases]
+    step.label = "starting the story again" if phrases else ""
+    campaign.store(step)
+    return Response(["The story is empty again."], asks="whole")
+
+
+@family.control(
+    "keep that",
+    also=("keep (it|that in|that as (story|the story))", "that was (story|part of the story)"),
+    like="That wasn't a command. Put that in the story. I meant that for the journal.",
+    modes=IN_PLAY | {PAUSED},
+    unprompted_in=AT_A_STORY | {PAUSED},
+)
+def keep(evening: Evening, _: Command) -> Response:
+    """Make story of the last line, and take back what it did as a command."""
+    line = evening.state.not_kept
+    if line:
+        return other_reading.keep(evening, line)
+    if evening.mode is PAUSED:
+        raise BadInput(PAUSED.refusal)
+    if not evening.state.held:
+        raise BadInput("Everything that you told is already kept.")
+    stories.keep_held(evening)
+    return Response(['It is kept. Add to it, or say "end story".'], tone=Tone.SAVED)
+
+
+@family.control(
+    "read that back",
+    "read it back",
+    also=("read [me] [back] (what i have|what i've got|the story|my story) [so far]",),
+    like="What have I said so far? Read me what you wrote down. Let me hear my story.",
+    unprompted_in=WHILE_DICTATING,
+)
 def read_back(evening: Evening, _: Command) -> Response:
     """Hear the story so far."""
-    return Response([evening.campaign.last_story() or "Nothing yet."])
+    if evening.state.held:
+        return Response(['I am holding what was said, unseen. Say "keep that" first.'])
+    return Response([evening.campaign.last_story() or "Nothing has been told yet."])
 
 
-@family.control("new paragraph", modes=AT_A_STORY, unprompted_in=_ONCE_STARTED)
+@family.control(
+    "new paragraph", also=("next paragraph",), modes=AT_A_STORY, unprompted_in=WHILE_DICTATING
+)
 def paragraph(evening: Evening, _: Command) -> Response:
     """Start a paragraph."""
-    evening.question = replace(evening.question, new_paragraph=True)
+    evening.state.break_paragraph(is_due=True)
     return Response([Unspoken("New paragraph.")], asks="nothing", tone=Tone.SAVED)

@@ -1,14 +1,15 @@
 """A family of commands is one file, and one heading in help and in the manual.
 
 To add a command, write its function in its family's file with one of the two decorators below.
-The parser, the speech grammar, help, completion and the manual all follow from that row.
+Understanding, the speech grammar, help, completion and the manual all follow from that row.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
 from companion.phrases import Command, Phrase
+from companion.phrases.templates import sentences
 from companion.session.evening import Evening, Response
 from companion.session.rows import Row
 from companion.session.step import CommandStep
@@ -26,7 +27,8 @@ class Family:
         """A command that reads or changes the campaign, as one step that undo can take back.
 
         The function's docstring is its help, `takes` names its argument there, and `say` is an
-        example to speak. The other keywords are fields of `Phrase` and `Row`.
+        example to speak. `like` is a few ordinary sentences that mean it, as running text. The
+        other keywords are fields of `Phrase` and `Row`.
         """
         return lambda run: self._add(run, True, name, templates, **row)
 
@@ -42,10 +44,12 @@ class Family:
         templates: tuple[str, ...],
         say: str = "",
         takes: str = "",
-        typed: tuple[str, ...] = (),
-        interrupts: bool = False,
+        like: str = "",
         **row: Any,
     ) -> Any:
-        phrase = Phrase(name, templates, run.__doc__, takes, say or name, False, typed, interrupts)
+        wording = {each.name: row.pop(each.name) for each in fields(Phrase) if each.name in row}
+        phrase = Phrase(
+            name, templates, run.__doc__, takes, say or name, examples=sentences(like), **wording
+        )
         self.rows.append(Row(phrase, self.title, run, is_step, **row))
         return run

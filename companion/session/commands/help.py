@@ -1,16 +1,18 @@
 """What can be said now."""
 
 from companion.errors import BadInput
-from companion.games.protocol import Prompt
-from companion.phrases import Phrase, Vocabulary
-from companion.ports import Listening
-from companion.replies import Part, Unspoken
+from companion.phrases import Phrase
+from companion.replies import Aloud, Part, Unspoken
 from companion.session.evening import Evening
-from companion.session.prompts import FREE_TEXT
-from companion.session.state import CONFERRING, PLAYING
-from companion.text import listed
+from companion.session.guidance import how_to_answer
+from companion.session.state import CONFERRING, LOBBY, PAUSED, PLAYING
+from companion.text import listed, nearest
+from companion.understanding import Context
 
-_MOST_USEFUL = ("undo", "repeat", "skip", "status", "roll", "idea", "quit")
+_IN_FREE_PLAY = ("roll two d six", "ask the oracle", "draw a card", "give me an idea")
+_IN_A_STORY = ("scratch that", "read that back", "skip")
+_ELSEWHERE = ("say that again", "go back", "how do we stand")
+_EXAMPLES_SAID = 3  # of each family, by `help all`
 
 
 def usage(phrase: Phrase) -> str:
@@ -18,63 +20,53 @@ def usage(phrase: Phrase) -> str:
 
 
 def for_now(evening: Evening) -> list[Part]:
+    """The few things that fit this moment."""
+    prompt = evening.prompt
+    if evening.mode is PAUSED:
+        return ["Nothing is stored while we are paused."]
+    useful: tuple[str, ...] = _IN_A_STORY if evening.mid_story else _ELSEWHERE
+    if evening.mode is LOBBY:
+        useful = _ELSEWHERE[:2]
+    elif prompt.takes_commands:
+        useful = _IN_FREE_PLAY
+    told = how_to_answer(evening)
+    if prompt.default and prompt.kind not in ("roll", "card"):
+        told += f" Skip takes {prompt.default}."
+    wake = evening.controls.settings.wake_word
+    start = f'After "{wake}", you' if evening.at_table and evening.controls.listener else "You"
+    things = listed((f'"{each}"' for each in (*useful, "goodbye")), "or")
+    rest = f"For the rest, say {evening.addressed('help with everything')}."
+    return [told, f"{start} can also say {things}, in your own words.", rest]
+
+
+def on_everything(evening: Evening) -> list[Part]:
     mode = CONFERRING if evening.mode is PLAYING else evening.mode  # so as to list dictation too
-    rows, prompt = [row for row in evening.rows.values() if mode in row.modes], evening.prompt
-    listening = evening.listening() if evening.controls.listener else None
-    groups: dict[str, list[str]] = {}
-    for row in rows:
-        groups.setdefault(row.family, []).append(usage(row.phrase))
-    parts: list[Part] = [Unspoken(f"{title}: {', '.join(each)}") for title, each in groups.items()]
-    parts += [
-        Unspoken("For more on one, type /help and its name."),
-        *_how_to_answer(prompt, listening),
-    ]
-    if listening:
-        start = f', after "{listening.wake_word}",' if listening.needs_wake else ""
-        useful = (f'"{row.phrase.example}"' for row in rows if row.phrase.name in _MOST_USEFUL)
-        parts.append(f"You can also{start} say {listed(useful, 'or')}.")
-    elif prompt.kind in FREE_TEXT and not (prompt.takes_commands or prompt.names_someone):
-        parts.append("Here a command starts with a slash, such as /undo.")
-    return parts
+    families: dict[str, list[Phrase]] = {}
+    for row in evening.rows.values():
+        if mode in row.modes:
+            families.setdefault(row.family, []).append(row.phrase)
+    parts: list[Part] = []
+    for title, phrases in families.items():
+        examples = listed((f'"{each.example}"' for each in phrases[:_EXAMPLES_SAID]), "or")
+        parts += [Unspoken(f"{title}: {', '.join(map(usage, phrases))}")]
+        parts += [Aloud(f"{title}: you can say {examples}.")] if evening.controls.speaker else []
+    return [*parts, Unspoken("For more on one, type /help and its name.")]
 
 
 def on_command(evening: Evening, name: str) -> list[Part]:
-    row = evening.rows.get(evening.vocabulary().nearest(name.removeprefix("/")) or "")
+    row = evening.rows.get(nearest(name.removeprefix("/").lower(), evening.rows) or "")
     if row is None:
-        raise BadInput("There is no such command. Type /help to list them.")
+        raise BadInput("There is no such command. Type /help all to list them.")
     phrase = row.phrase
     return [Unspoken(f"/{usage(phrase)}"), f'{phrase.help} By voice: "{phrase.example}".']
 
 
-def _how_to_answer(prompt: Prompt, listening: Listening | None) -> list[str]:
-    low, high = prompt.span or (0, 0)
-    if listening is None:
-        story = "Type the story, or press Enter to pass it."
-    elif listening.dictation == "story":
-        story = 'Tell the story. By themselves, you can say "scratch that", "read that back", '
-        story += '"new paragraph" or "end story".'
-    else:
-        story = 'Say "start story", tell it, and then say "end story" by itself.'
-    ways = {
-        "choose": f"Answer {listed(prompt.choices, 'or')}.",
-        "number": f"Give a number from {low} to {high}.",
-        "roll": f"Roll {prompt.dice} and give each face, or say roll for me.",
-        "card": "Draw a card and name it, like queen of spades, or say deal for me.",
-        "name": "Give a word or two." + ' Or say "spell it".' * bool(listening),
-        "secret": "What you type here stays hidden. Skip leaves it on paper.",
-        "story": story,
-    }
-    is_chance = prompt.kind in ("roll", "card")
-    default = [f"Skip takes {prompt.default}."] if prompt.default and not is_chance else []
-    return [ways[prompt.kind], *default] if prompt.kind in ways else []
-
-
-def completions(vocabulary: Vocabulary) -> list[str]:
+def completions(context: Context) -> list[str]:
     """Whole lines that may be typed, with a slash before each command."""
-    lines = list(vocabulary.answers.choices)
-    for phrase in vocabulary.phrases:
+    lines = list(context.answers.choices)
+    for phrase in context.vocabulary.phrases:
         lines.append(f"/{phrase.name}")
-        for slot, names in vocabulary.lists.items():
+        for slot, names in context.vocabulary.lists.items():
             if any(f"{{{slot}}}" in template for template in phrase.templates):
                 lines += [f"/{phrase.name} {name}" for name in names]
     return lines

@@ -2,15 +2,32 @@
 
 import re
 
+from companion.errors import BadInput
+from companion.games.board import Board
 from companion.games.entry import Entry
 from companion.games.figures import Sheet
 from companion.phrases import Command
+from companion.replies import Aloud
 from companion.session.commands import counters
 from companion.session.commands.family import Family
-from companion.session.step import CommandStep, MaybeProse
+from companion.session.evening import Evening
+from companion.session.step import CommandStep
 from companion.text import folded, listed
 
 family = Family("Counters and lists")
+
+
+def _is_prose(place: str, board: Board) -> bool:
+    """As in "add salt to the wound": the name of a new list has no article."""
+    return (
+        bool(re.match("(?i)(the|an?) ", place)) and folded(counters.bare(place)) not in board.lists
+    )
+
+
+def _may_be_put(evening: Evening, command: Command) -> bool:
+    return not (
+        command.arguments and _is_prose(command.arguments[-1], evening.campaign.position.board)
+    )
 
 
 @family.step(
@@ -21,17 +38,19 @@ family = Family("Counters and lists")
     typed=("put {text} in {list}", "put {name} in {word}", "add {text} to {list}"),
     takes="ITEM in LIST",
     say="add the locket to keepsakes",
+    applies=_may_be_put,
+    also=("(put|stash|stow|pack) {name} (in|into) (my|our) {name}",),
 )
 def put(step: CommandStep, command: Command) -> None:
     """Add to a list, or start one. `add ITEM to LIST` does the same."""
     item, given = command.pair("to|in|on", "put the locket in keepsakes")
     name = folded(counters.bare(given))
     if not any(map(str.isalpha, item)):
-        raise MaybeProse(
+        raise BadInput(
             "A counter takes a whole number of up to nine digits, and a list takes words."
         )
-    if name not in step.board.lists and re.match("(?i)(the|an?) ", given):  # "salt to the wound"
-        raise MaybeProse(f"There is no list called {name}. Start one with: add {item} to {name}.")
+    if _is_prose(given, step.board):
+        raise BadInput(f"There is no list called {name}. Start one with: add {item} to {name}.")
     step.board = step.board.with_list(name, [*step.board.lists.get(name, ()), item])
     _announce(step, name, "added", item)
 
@@ -41,6 +60,12 @@ def put(step: CommandStep, command: Command) -> None:
     "(strike|remove|take) ([the|my] {item}|{name}) (from|off) [the|my|our] {list} [list]",
     takes="ITEM from LIST",
     say="strike the locket from keepsakes",
+    also=(
+        "(drop|delete|cross|lose|discard|take) ([the|my] {item}|{name}) (from|off|out of) "
+        "[the|my|our] {list} [list]",
+    ),
+    needs=(("item", "Which item?"), ("list", "From which list?")),
+    like="""Get rid of the rope in my pack. Cross that item off the list.""",
 )
 def strike(step: CommandStep, command: Command) -> None:
     """Take something off a list."""
@@ -49,7 +74,7 @@ def strike(step: CommandStep, command: Command) -> None:
     items = list(step.board.lists[name])
     item = next((each for each in items if _key(each) == _key(wanted)), None)
     if item is None:
-        raise MaybeProse(f"That is not on the list. {_in_words(step, name)}")
+        raise BadInput(f"That is not on the list. {_in_words(step, name)}")
     items.remove(item)
     step.board = step.board.with_list(name, items)
     _announce(step, name, "struck", item)
@@ -63,6 +88,13 @@ def strike(step: CommandStep, command: Command) -> None:
     typed=("sheet {list}",),
     takes="[LIST]",
     say="show my sheet",
+    also=(
+        "(what's|what is|what do (i|we) have|what have (i|we) got) (in|on) [the|my|our] "
+        "{list} [list]",
+        "(list|check|open) [the|my|our] {list}",
+    ),
+    like="""What do I have with me? Read me my character sheet. What's on my lists? Show my
+        inventory.""",
 )
 def sheet(step: CommandStep, command: Command) -> None:
     """Show and read out the counters, lists and named rolls, or one list."""
@@ -78,10 +110,10 @@ def sheet(step: CommandStep, command: Command) -> None:
     if not lines:
         step.say('The sheet is empty. Try "set nerve to two", or "add the locket to keepsakes".')
         return
-    step.say(Sheet("Sheet", lines=tuple(lines)), *map(counters.in_words, board.counters))
-    step.say(*(_in_words(step, name) for name in board.lists))
+    read = [*map(counters.in_words, board.counters), *(_in_words(step, n) for n in board.lists)]
     if board.rolls:
-        step.say(f"Named rolls: {listed(board.rolls)}.")
+        read.append(f"Your named rolls are {listed(board.rolls)}.")
+    step.say(Sheet("Sheet", lines=tuple(lines)), *map(Aloud, read))
 
 
 def _key(item: str) -> str:
@@ -92,7 +124,7 @@ def _existing(step: CommandStep, given: str) -> str:
     if (name := folded(counters.bare(given))) in step.board.lists:
         return name
     known = f" You have {listed(step.board.lists)}." if step.board.lists else ""
-    raise MaybeProse(f"There is no list called {name}.{known}")
+    raise BadInput(f"There is no list called {name}.{known}")
 
 
 def _in_words(step: CommandStep, name: str) -> str:
@@ -101,5 +133,6 @@ def _in_words(step: CommandStep, name: str) -> str:
 
 def _announce(step: CommandStep, name: str, change: str, item: str) -> None:
     text = f"{counters.capitalised(name)}: {change} {item}."
-    step.announce(Entry("roll", text, player=step.player, names=(item, name)))
+    step.keep(Entry("roll", text, player=step.player, names=(item, name)))
+    step.say(f"I have {change} {item} {'to' if change == 'added' else 'from'} {name}.")
     step.label = "the change to a list"

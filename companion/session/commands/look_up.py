@@ -7,11 +7,18 @@ from companion.phrases.numbers import whole_number
 from companion.phrases.words import words_and_signs
 from companion.session.commands import chance
 from companion.session.commands.family import Family
-from companion.session.step import CommandStep, MaybeProse
-from companion.tables import Table
+from companion.session.evening import Evening
+from companion.session.step import CommandStep
+from companion.tables import Library, Table
 from companion.tables.cards import Card, read_card
 
 family = Family("Dice, tables and cards")
+
+
+def _has_a_table(evening: Evening, command: Command) -> bool:
+    """With no table of cards, "The queen of spades" is a line of the story."""
+    is_only_a_card = len(command.arguments) == 1 and read_card(command.argument)
+    return not is_only_a_card or bool(_decks(evening.campaign.setting.library))
 
 
 @family.step(
@@ -23,6 +30,7 @@ family = Family("Dice, tables and cards")
     takes="ROW|CARD [in TABLE]",
     say="look up four in weather",
     lapses=True,
+    applies=_has_a_table,
 )
 def look_up(step: CommandStep, command: Command) -> None:
     """Read out a table's row. A row with visits, such as 3a and 3b, gives its next one."""
@@ -55,8 +63,12 @@ def _usual_table(step: CommandStep, key: int | Card) -> Table | None:
     if last in library.names() and (table := library.find(last)).has_cards == isinstance(key, Card):
         return table
     if isinstance(key, int):
-        raise MaybeProse(f"Name the table, such as: look up {key} in prompts.")
-    decks = [name for name in library.names() if library.find(name).has_cards]
+        raise BadInput(f"Name the table, such as: look up {key} in prompts.")
+    decks = _decks(library)
     if not decks:
-        raise MaybeProse("None of your tables is keyed by playing cards.")
+        raise BadInput("None of your tables is keyed by playing cards.")
     return library.find(decks[0]) if len(decks) == 1 else chance.ask_which(step, decks)
+
+
+def _decks(library: Library) -> list[str]:
+    return [name for name in library.names() if library.find(name).has_cards]

@@ -10,7 +10,8 @@ from companion.games.seats import clean_name
 from companion.phrases import Command
 from companion.record.store import Stored
 from companion.session.commands.family import Family
-from companion.session.step import CommandStep, MaybeProse
+from companion.session.evening import Evening
+from companion.session.step import CommandStep
 from companion.text import counted, excerpt, folded
 
 family = Family("People and turns")
@@ -24,6 +25,8 @@ _MOST_PASSAGES = 4
     typed=("remember {introduction}",),
     takes="NAME[, TEXT]",
     say="remember Mara",
+    needs=(("name", "What is their name?"),),
+    like="""Add a new character. I want to introduce a new person.""",
 )
 def remember(step: CommandStep, command: Command) -> None:
     """Tell of someone to remember."""
@@ -37,16 +40,30 @@ def remember(step: CommandStep, command: Command) -> None:
     step.label = f"remembering {name}"
 
 
-@family.step("who is", "(who is|who's|who was) ({person}|{name})", takes="NAME", say="who is Mara?")
+def _is_someone(evening: Evening, command: Command) -> bool:
+    """ "Who is knocking?" is story."""
+    name = command.argument
+    return not name.islower() or bool(evening.campaign.log.entries.mentioning(name))
+
+
+@family.step(
+    "who is",
+    "(who is|who's|who was) ({person}|{name})",
+    takes="NAME",
+    say="who is Mara?",
+    applies=_is_someone,
+    also=(
+        "(tell|remind) (me|us) (about|of) {person}",
+        "what do (i|we) know about {person}",
+        "remind (me|us) who {person} is",
+    ),
+)
 def who_is(step: CommandStep, command: Command) -> None:
     """Read back what was told of someone."""
     name = _name(command.argument, "who is Mara")
     entries = step.log.entries.mentioning(name)
     if not entries:
-        nothing = f"Nobody has told of {name} yet."
-        if name.islower():
-            raise MaybeProse(nothing)
-        step.say(nothing)
+        step.say(f"Nobody has told of {name} yet.")
         return
     # The first says who they were, and the latest say how things stand.
     chosen = entries[:1] + entries[1:][1 - _MOST_PASSAGES :]
@@ -56,7 +73,12 @@ def who_is(step: CommandStep, command: Command) -> None:
 
 
 @family.step(
-    "eulogy for", "[a|give a] eulogy for ({person}|{name})", takes="NAME", say="eulogy for Mara"
+    "eulogy for",
+    "[a|give a] eulogy for ({person}|{name})",
+    takes="NAME",
+    say="eulogy for Mara",
+    needs=(("name", "Who is the eulogy for?"),),
+    like="""I want to give a eulogy.""",
 )
 def eulogy(step: CommandStep, command: Command) -> None:
     """Record a eulogy."""

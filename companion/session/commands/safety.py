@@ -1,35 +1,49 @@
 """Safety tools. None asks for a reason, and none records who used it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from companion.errors import BadInput
 from companion.games.entry import TOLD
 from companion.games.protocol import Prompt
 from companion.phrases import Command
 from companion.record.forgetting import Forgetting, Target
-from companion.record.store import Revision
+from companion.record.store import Log, Revision
 from companion.replies import Wipe
 from companion.session.commands.family import Family
 from companion.session.evening import Evening, Response
 from companion.session.state import ALWAYS, ASLEEP, IN_PLAY, LOBBY, PAUSED
-from companion.session.step import CommandStep, MaybeProse
+from companion.session.step import CommandStep, Step
 from companion.text import excerpt
 
 family = Family("Safety")
 _WHATEVER_ELSE = ALWAYS - {LOBBY}
+_WAYS_TO_CONFIRM = ("yes erase it", "erase it", "erase that", "delete it", "get rid of it")
 CHOOSE_TEXT = Command("choose text")  # nobody types it: a game that offers the veil opens with it
 TEXT_QUESTION = Prompt(
     "content",
     "choose",
-    "Full text, or veiled? Veiled has the same dice, and cuts away from the injuries.",
+    "Would you like the full text, or veiled? Veiled has the same dice, and cuts away from the "
+    "injuries.",
     choices={"full": ("full text",), "veiled": ("veiled text", "veil")},
     default="full",
 )
 
 
 @family.step(
-    "x card", "(x|ex) card [please]", modes=_WHATEVER_ELSE, unprompted_in=ALWAYS, interrupts=True
+    "x card",
+    "(x|ex) card",
+    modes=_WHATEVER_ELSE,
+    unprompted_in=ALWAYS,
+    interrupts=True,
+    also=(
+        "[i'm|we're|i am] "
+        "[(use|using|play|playing|call|calling|tap|tapping|throw|invoke|raise|hit)] "
+        "[the|an|my] (x|ex) card [on] [that|this|it] [one|part|bit|scene]",
+        "(x|ex) (that|this) [out]",
+    ),
+    cues=("x card", "ex card", "xcard"),
+    like="""I'm using the x card on that. That needs the x card. I'm not comfortable with that,
+        strike it. Strike that from the record.""",
 )
 def x_card(step: CommandStep, _: Command) -> None:
     """Strike the last passage, and move on."""
@@ -54,11 +68,25 @@ def x_card(step: CommandStep, _: Command) -> None:
     modes=_WHATEVER_ELSE,
     unprompted_in=ALWAYS,
     interrupts=True,
+    also=(
+        "pause [here|there|it|this|things|play|the (story|recording|game)] [[for] (a|one) "
+        "(second|sec|moment|minute|while)|for a (few|couple of) minutes]",
+        "(take|have|i need|we need) a [quick|short|little] (break|pause|time out|breather) "
+        "[here|[for] a (second|moment|minute)]",
+        "stop [recording] [for] a (second|sec|moment|minute)",
+        "(time out|timeout)",
+        "(go|going) off [the] record",
+        "stop recording",
+    ),
+    cues=("pause", "break", "off the record", "recording", "time out"),
+    like="""Time for a break. Pause while I step away. Can we pause the game for a minute? Let's
+        take a short break. Put the game on hold. We're breaking for five minutes. Don't
+        record this next part.""",
 )
 def pause(evening: Evening, _: Command) -> Response:
     """Store nothing until you resume."""
     evening.campaign.set_paused(True)
-    evening.question, evening.asleep = replace(evening.question, story_started=False), False
+    evening.state.pause()
     return Response(["Paused. Nothing is stored until you resume."], asks="whole")
 
 
@@ -69,6 +97,14 @@ def pause(evening: Evening, _: Command) -> Response:
     say="back on the record",
     modes=IN_PLAY | {PAUSED},
     unprompted_in=frozenset({PAUSED}),
+    also=(
+        "(unpause|resume playing)",
+        "(i'm|we're|i am|we are) back",
+        "(continue|carry on|keep going|go on|get back to) [with] (the game|the story|playing)",
+        "go back on [the] record",
+    ),
+    like="""Let's continue. Carry on. We're ready to play again. The break is over. Start
+        recording again.""",
 )
 def resume(evening: Evening, _: Command) -> Response:
     """Go on after a pause."""
@@ -83,6 +119,14 @@ def resume(evening: Evening, _: Command) -> Response:
     modes=_WHATEVER_ELSE,
     unprompted_in=ALWAYS,
     interrupts=True,
+    also=(
+        "veil (it|that (part|bit|scene)|this (part|bit|scene))",
+        "(draw|put|use) (a|the) veil [over (that|this|it)]",
+        "fade to black",
+    ),
+    cues=("veil", "veiled"),
+    like="""Put a veil on this part. That's too graphic for me. Tone down the gore. Use gentler
+        descriptions.""",
 )
 def veil(step: CommandStep, _: Command) -> None:
     """Switch to veiled text."""
@@ -90,7 +134,13 @@ def veil(step: CommandStep, _: Command) -> None:
     step.say("Veiled. I will cut away from injuries.")
 
 
-@family.step("unveil", "use [the] full text", "lift the veil", say="lift the veil")
+@family.step(
+    "unveil",
+    "use [the] full text",
+    "lift the veil",
+    say="lift the veil",
+    like="""Give me the full descriptions again. Turn the veil off.""",
+)
 def unveil(step: CommandStep, _: Command) -> None:
     """Switch back to the full text."""
     _set_veil(step, False)
@@ -110,6 +160,17 @@ def _set_veil(step: CommandStep, veiled: bool) -> None:
     step.setting.script.veiled = veiled
 
 
+def _finder(step: Step, log: Log) -> Forgetting:
+    answers_in = step.setting.game.answers_in
+    answers = getattr(step.position.state, answers_in) if answers_in else {}
+    return Forgetting(log.entries, step.board, step.position.question, answers, answers_in)
+
+
+def _is_there(evening: Evening, command: Command) -> bool:
+    finder = _finder(evening.campaign.new_step(), evening.campaign.log)
+    return not command.argument or finder.find(command.argument) is not None
+
+
 @family.step(
     "forget",
     "forget [that]",
@@ -121,19 +182,20 @@ def _set_veil(step: CommandStep, veiled: bool) -> None:
     unprompted_in=ALWAYS,
     interrupts=True,
     lapses=True,
+    applies=_is_there,
+    is_final=True,
+    like="""Erase that permanently. Wipe the last entry for good.""",
 )
 def forget(step: CommandStep, command: Command) -> None:
     """Erase the last story for good, or the passage with that number or those words."""
     step.is_urgent = True
-    answers_in = step.setting.game.answers_in
-    answers = getattr(step.position.state, answers_in) if answers_in else {}
-    finder = Forgetting(step.log.entries, step.board, step.position.question, answers, answers_in)
+    finder = _finder(step, step.log)
     if not step.answers:
         asked_for = _find(finder, command.argument)
         step.arguments = asked_for.key  # The words given must not be stored with the question.
         step.say(*_described(asked_for))
-    choices = {"yes": ("yes erase it", "erase it", "yes please"), "no": ("keep it", "no thanks")}
-    question = "Erase that for good? It cannot be undone."
+    choices = {"yes": _WAYS_TO_CONFIRM, "no": ("keep it", "keep that")}
+    question = "Shall I erase that for good? It cannot be undone."
     if step.ask(Prompt("forget", "choose", question, choices=choices, default="no")) == "no":
         step.say("It is kept.")
     elif target := finder.again(*command.arguments):
@@ -148,7 +210,7 @@ def _find(finder: Forgetting, wanted: str) -> Target:
     if target := finder.find(wanted):
         return target
     if wanted:
-        raise MaybeProse("No passage has that number or those words. Try fewer words.")
+        raise BadInput("No passage has that number or those words. Try fewer words.")
     raise BadInput("Nothing has been told yet, so there is nothing to forget.")
 
 

@@ -7,14 +7,25 @@ from companion.phrases import Command
 from companion.session.commands.family import Family
 from companion.session.evening import Evening, Response
 from companion.session.state import ALWAYS, ASLEEP, ON_THE_RECORD
-from companion.settings import FASTEST, SLOWEST
+from companion.settings import FASTEST, LOUDEST, SLOWEST, SOFTEST
 from companion.text import folded
 
 family = Family("Voice")
 _SPEED_STEP = 0.15
+_VOLUME_STEP = 2**0.5  # times: 3 dB
 
 
-@family.control("stop", "stop talking", "be quiet", modes=ALWAYS, interrupts=True)
+@family.control(
+    "stop",
+    "stop talking",
+    "be quiet",
+    modes=ALWAYS,
+    interrupts=True,
+    like="""Be quiet. Okay, that's enough. Hush. Stop it. Silence. Shut up. Stop what you're
+        doing. No more talking. Don't say anything else. Cut it out. Halt. End the current
+        task. Stop the process. Stop reading. Quit doing that. Cease. Discontinue that. Will
+        you ever stop talking? I don't want you to talk.""",
+)
 def stop(evening: Evening, _: Command) -> Response:
     """Stop the speech."""
     if evening.controls.speaker:
@@ -26,27 +37,77 @@ def stop(evening: Evening, _: Command) -> Response:
 def sleep(evening: Evening, _: Command) -> Response:
     """Hear nothing but the safety words until woken."""
     evening.controls.need_listener()
-    evening.asleep = True
-    return _done(f'Asleep. Say "{evening.controls.settings.wake_word}, wake up" when you want me.')
+    evening.state.sleep(True)
+    return _done(
+        f'I am asleep. Say "{evening.controls.settings.wake_word}, wake up" when you want me.'
+    )
 
 
-@family.control("wake up", modes=ON_THE_RECORD | {ASLEEP})
+@family.control(
+    "wake up",
+    modes=ON_THE_RECORD | {ASLEEP},
+    like="""Start listening again. Are you awake?""",
+)
 def wake(evening: Evening, _: Command) -> Response:
     """Listen again."""
-    evening.asleep = False
+    evening.state.sleep(False)
     return Response(["I am listening."], asks="nothing" if evening.mid_story else "whole")
 
 
-@family.control("slower", "(speak|talk) (slower|more slowly)", modes=ON_THE_RECORD)
+@family.control(
+    "slower",
+    "(speak|talk) (slower|more slowly)",
+    modes=ON_THE_RECORD,
+    also=("slow down",),
+    like="""Speak more slowly. You are talking too fast. Decrease your speaking speed. I can't
+        keep up with you. Not so fast. Read at a slower pace. Slow your voice down.""",
+)
 def slower(evening: Evening, _: Command) -> Response:
     """Speak more slowly."""
     return _change_speed(evening, -_SPEED_STEP)
 
 
-@family.control("faster", "(speak|talk) faster", modes=ON_THE_RECORD)
+@family.control(
+    "faster",
+    "(speak|talk) faster",
+    modes=ON_THE_RECORD,
+    opposite="slower",
+    also=("speed up",),
+    like="""Talk more quickly. You are talking too slowly. Increase your speaking speed. Hurry
+        it up. Pick up the pace of your speech. Change how fast you talk. Adjust the speech
+        rate. Speed up your answers.""",
+)
 def faster(evening: Evening, _: Command) -> Response:
     """Speak faster."""
     return _change_speed(evening, _SPEED_STEP)
+
+
+@family.control(
+    "louder",
+    "(speak|talk) (louder|up)",
+    also=("(turn it|volume) up",),
+    like="""Speak more loudly. Turn the volume up. I can hardly hear you. You're too quiet.
+        Boost the sound. Make your voice louder. Change the volume. Set the volume to level
+        five.""",
+    opposite="quieter",
+    modes=ON_THE_RECORD,
+)
+def louder(evening: Evening, _: Command) -> Response:
+    """Speak louder."""
+    return _change_volume(evening, _VOLUME_STEP)
+
+
+@family.control(
+    "quieter",
+    "(speak|talk) (quieter|more quietly)",
+    also=("(turn it|volume) down", "softer"),
+    like="""Speak more softly. Turn the volume down. You're too loud. Lower your voice. Keep it
+        down. Decrease the sound level. Turn yourself down.""",
+    modes=ON_THE_RECORD,
+)
+def quieter(evening: Evening, _: Command) -> Response:
+    """Speak more quietly."""
+    return _change_volume(evening, 1 / _VOLUME_STEP)
 
 
 @family.control(
@@ -57,6 +118,7 @@ def faster(evening: Evening, _: Command) -> Response:
     takes="[NAME]",
     say="next voice",
     modes=ON_THE_RECORD,
+    like="""Use a different voice. I don't like this voice.""",
 )
 def voice(evening: Evening, command: Command) -> Response:
     """Use the next voice, or the one named."""
@@ -122,6 +184,15 @@ def _change_speed(evening: Evening, change: float) -> Response:
         raise BadInput(f"That is as {'fast' if change > 0 else 'slow'} as I go.")
     evening.controls.change(speed=speed)
     return _done("Faster, like this." if change > 0 else "Slower, like this.")
+
+
+def _change_volume(evening: Evening, factor: float) -> Response:
+    before = evening.controls.settings.volume
+    volume = round(min(max(before * factor, SOFTEST), LOUDEST), 3)
+    if abs(volume - before) < 0.01:
+        raise BadInput(f"That is as {'loud' if factor > 1 else 'quiet'} as I go.")
+    evening.controls.change(volume=volume)
+    return _done("Louder, like this." if factor > 1 else "Quieter, like this.")
 
 
 def _device(evening: Evening, command: Command, names: Sequence[str]) -> Response:

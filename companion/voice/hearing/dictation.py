@@ -19,18 +19,6 @@ _NEVER_LAST = """a an the and or but because if although while whether of to fro
     at with my your our their its very"""
 
 
-def split_ending(text: str, wake_word: str) -> tuple[str, bool]:
-    """The phrase without a last "end story", and whether it had one. It counts after the wake
-    word, where "and story" can be nothing else, or as a sentence of its own."""
-    wake = r"\W+".join(words(wake_word))
-    woken = rf",?\s+{wake}\W+[ea]nd\W+(?:(?:the|of|my)\s+)?"
-    ending = re.search(rf"(?:{woken}|(?<=[.?!])\s+end\s+)story\W*$", text, re.I)
-    if not ending:
-        return text, False
-    told = text[: ending.start()]
-    return (f"{told}." if told[-1:].isalnum() else told), True
-
-
 def with_marks(text: str, names: tuple[str, ...]) -> str:
     """Spoken marks in place of their names, and of the engine's own marks around them.
 

@@ -1,4 +1,4 @@
-"""Listens to a microphone or a recording, and delivers what was meant for the companion.
+"""Listens to a microphone or a recording, and delivers the evidence of whatever is not mere talk.
 
 One thread captures and segments, and another recognises, so that slow recognition loses no
 speech. A recording differs from a microphone in one way: where a microphone runs ahead, or is
@@ -7,36 +7,33 @@ heard over the companion's speech, a recording waits.
 
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from companion.errors import BadInput, CompanionError
-from companion.phrases import Answer, Command
-from companion.ports import Deliver, Dictated, Ended, Heard, Listening, Notice, Speaker
+from companion.evidence import Heard
+from companion.ports import Deliver, Ended, Listening, Lull, Notice, Speaker, Weight
 from companion.settings import Settings
 from companion.voice.audio.microphone import Microphone
 from companion.voice.audio.portaudio import device_names, missing, rescan
 from companion.voice.audio.recording import Recording
 from companion.voice.child import Child
 from companion.voice.hearing.capture import Capture
-from companion.voice.hearing.interpreter import Verdict
-from companion.voice.hearing.interruption import Speech, interrupts
+from companion.voice.hearing.speech import Ask, Speech, gather
 from companion.voice.speech.speaker import DEFAULTS
 
 _EARLY = 6.0  # seconds; longer speech pauses too often to be worth decoding at each breath
-_MAY_GO_ON = 0.2  # seconds more of quiet after "roll two d six", which "plus one" may follow
 _CAPTION_EVERY = 0.25  # seconds
 _PATIENCE = 300.0  # seconds; far more than a slow machine needs for the longest utterance
 _RETRY = 2.0
 _ATTEMPTS = 5  # failures in a row, after which a thread is not started again
 _LOST = "The microphone has stopped. Check its plug; typing still works."
 _STOPPED = "Listening has stopped for good: {}. Run: companion doctor"
-_Ask = Callable[..., Any]  # calls a method of the `Recogniser`, by name
 
 
 class ThreadedListener:
@@ -61,7 +58,7 @@ class ThreadedListener:
         self._listening: Listening | None = None
         self._checked: Listening | None = None  # the last that the recogniser has looked over
         self._session_ready = self._closed = self._source_ended = False
-        self._finished: deque[Speech] = deque()  # each stays until it has been dealt with
+        self._finished: deque[Speech | Lull] = deque()  # each stays until it is dealt with
         self._unfinished: Speech | None = None
         capture: Callable[[], None]
         if audio:
@@ -196,7 +193,7 @@ class ThreadedListener:
             microphone.close()
         return None
 
-    def _queue(self, finished: list[Speech]) -> None:
+    def _queue(self, finished: Sequence[Speech | Lull]) -> None:
         if finished:
             with self._changed:
                 self._finished += finished
@@ -214,9 +211,9 @@ class ThreadedListener:
         with closing(child):
             self._recognise_with(partial(child.call, patience=_PATIENCE))
 
-    def _recognise_with(self, ask: _Ask) -> None:
-        previous: Verdict | None = None
-        last: tuple[Speech, Listening, Verdict] | None = None
+    def _recognise_with(self, ask: Ask) -> None:
+        before: Heard | None = None  # the last that was delivered
+        last: tuple[Speech, Listening, Heard, Weight] | None = None
         while self._wait_for_speech(ask):
             with self._changed:
                 listening, finished = self._listening, bool(self._finished)
@@ -227,24 +224,29 @@ class ThreadedListener:
                     self._deliver(Ended())
                     return
                 continue
+            if isinstance(speech, Lull):
+                self._conclude(speech)
+                continue
             if not (last and last[0] == speech and last[1] is listening):
-                last = speech, listening, ask("understand", speech, listening, previous)
+                goes_on = before.written if before and before.question == speech.question else None
+                last = speech, listening, *gather(ask, speech, listening, goes_on)
                 self._failures["recognising"] = 0
-            if not finished:
-                self._hurry(*last)
-            elif listening is self._listening and not self._closed:
-                previous = last[2]
-                self._conclude(*last)
-        if self._session_ready or (previous and isinstance(previous.meaning, Dictated)):
+            heard, weight = last[2:]
+            if not finished and weight.settles_after is not None:
+                self._capture.settle(speech.utterance, weight.settles_after)
+            elif finished and listening is self._listening and not self._closed:
+                before = heard if weight.matters else before
+                self._conclude(heard if weight.matters else None)
+        if self._session_ready or (before and before.written):
             self._deliver_last_words(ask)
 
-    def _wait_for_speech(self, ask: _Ask) -> bool:
+    def _wait_for_speech(self, ask: Ask) -> bool:
         """Meanwhile, gives the recogniser's notices and keeps the caption. False once closed."""
         every = _CAPTION_EVERY if ask("has_captions") else None
         while self._wait(lambda: self._has_work() or self._listening is not self._checked, every):
-            if (listening := self._listening) is not self._checked:
+            if (listening := self._listening) and listening is not self._checked:
                 self._checked = listening
-                for text in ask("notices", listening):
+                for text in ask("notices", replace(listening.guide, rules={})):
                     self._deliver(Notice(text))
             if self._has_work():
                 return True
@@ -255,7 +257,7 @@ class ThreadedListener:
         waiting = self._finished or self._unfinished or self._source_ended
         return self._session_ready and bool(waiting)
 
-    def _next_caption(self, ask: _Ask) -> str:
+    def _next_caption(self, ask: Ask) -> str:
         (began, chunks), (before, done) = self._capture.so_far, self._captioned
         if not (chunks and self._listening and self._listening.captions) or self._capture.speaking:
             return ""
@@ -263,30 +265,19 @@ class ThreadedListener:
         new = chunks[done:]
         return str(ask("caption", np.concatenate(new), not done)) if new else self.caption
 
-    def _hurry(self, speech: Speech, listening: Listening, verdict: Verdict) -> None:
-        """Once a whole request is understood, the rest of the pause need not be waited out."""
-        # In talk or in a story, "Pause" may go on "...he said".
-        is_expected = verdict.woken or not (listening.needs_wake or listening.dictation)
-        if isinstance(verdict.meaning, Answer | Command) and (is_expected or speech.overlap):
-            self._capture.settle(speech.utterance, _MAY_GO_ON * verdict.may_go_on)
-        elif isinstance(verdict.meaning, Answer):
-            self._capture.settle(speech.utterance, _MAY_GO_ON)
-
-    def _conclude(self, speech: Speech, listening: Listening, verdict: Verdict) -> None:
+    def _conclude(self, line: Heard | Lull | None) -> None:
         with self._changed:
-            self._session_ready = not verdict.addressed
+            self._session_ready = line is None
             self._finished.popleft()
-        if self._speaker and interrupts(verdict, listening):
-            self._speaker.stop()
-        if verdict.addressed:
-            self._deliver(Heard(speech.question, verdict.words, verdict.meaning, verdict.woken))
+        if line:
+            self._deliver(line)
 
-    def _deliver_last_words(self, ask: _Ask) -> None:
+    def _deliver_last_words(self, ask: Ask) -> None:
         self._capturing.join(timeout=10)
-        if self._listening and self._listening.dictation == "story":
-            for speech in list(self._finished):
-                verdict = ask("understand", speech, self._listening, None)
-                if isinstance(verdict.meaning, Command):
+        for speech in list(self._finished):
+            if isinstance(speech, Speech) and self._listening and self._listening.takes_story:
+                heard, weight = gather(ask, speech, self._listening)
+                if weight.matters and not weight.is_prose:
                     return
-                if isinstance(verdict.meaning, Dictated):
-                    self._deliver(Heard(speech.question, verdict.words, verdict.meaning))
+                if weight.is_prose:
+                    self._deliver(heard)

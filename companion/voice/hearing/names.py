@@ -1,4 +1,4 @@
-"""Names: one that a player gives, and the campaign's own among an engine's words."""
+"""Finds the campaign's own names among an engine's words."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -6,35 +6,15 @@ from itertools import combinations
 
 from companion.evidence import Reading
 from companion.phrases.phonetics import in_dictionary, unlikeness
-from companion.phrases.words import said_once, words
+from companion.phrases.words import words
 
-_INTRODUCTION = re.compile(
-    r"(?:call(?:ed)? (?:him|her|them|me)|(?:my|his|her|their) name(?: is|['’]s))\b[\s,.:]*(\w.*)",
-    re.IGNORECASE,
-)
 _BETWEEN_MARKS = re.compile(r"(\W*)([A-Za-z .-]+?)((?:['’]s)?\W*)")
 _LONGEST_SPAN = 3  # words that one name may have been written as
 _MOST_TRIED = 6  # spans in one phrase, since each costs a pass through the model
-_MOST_UNLIKE, _SAME_NAME = 0.55, 0.3  # shares of the sounds that differ
+_MOST_UNLIKE = 0.55  # the share of the sounds that may differ
 # How much worse a name may fit than the words that were written, in log probability: to start with,
 # for each unit of the engine's doubt, if the words are odd, and if they have no sound in common.
 _NAME_GAP, _PER_DOUBT, _IF_ODD, _IF_UNLIKE = 4.5, 5, 5, -12
-
-
-def introduced(text: str) -> str | None:
-    """The name in "call her Sparrow" or "my name is Thomas"."""
-    found = _INTRODUCTION.fullmatch(text.strip())
-    return re.sub(r"(?<!\S)\w", lambda first: first[0].upper(), found[1]) if found else None
-
-
-def as_name(text: str) -> str:
-    given = said_once(text).rstrip(".!?,… ")
-    return given[:1].upper() + given[1:]
-
-
-def known_name(text: str, names: Sequence[str]) -> str | None:
-    apart, name = min(((unlikeness(text, name), name) for name in names), default=(1, ""))
-    return name if apart <= _SAME_NAME and text.isascii() else None
 
 
 def with_names(reading: Reading, names: Sequence[str], gap: Callable[[str, str], float]) -> str:

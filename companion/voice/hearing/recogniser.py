@@ -1,20 +1,19 @@
 """The engines that the settings choose, loaded and put to work. Play runs this in a child process,
 since a decode would make the speaker skip, and a damaged model can crash its host."""
 
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from companion.errors import CompanionError
+from companion.evidence import Dictated, Heard
 from companion.phrases.words import words
-from companion.ports import Listening
+from companion.ports import Guide
 from companion.settings import Settings
 from companion.voice.audio.samples import Samples
 from companion.voice.hearing.decoders import load_decoder
 from companion.voice.hearing.decoders.protocol import Decoder
-from companion.voice.hearing.interpreter import Interpreter, Verdict
-from companion.voice.hearing.interruption import Speech, understand
-from companion.voice.hearing.segmenter import utterances
+from companion.voice.hearing.ear import Ear
+from companion.voice.hearing.speech import Speech
 from companion.voice.models.catalogue import best_model, usable_engines
 
 
@@ -32,32 +31,37 @@ class Recogniser:
             raise CompanionError(f"There is no speech model. Run: companion setup {best_model()}")
         self._commands = self._loaded[self.engine]
         stories = self._first(settings.story_engine, *self._usable) or self.engine
-        self._interpreter = Interpreter(self._commands, self._loaded[stories])
+        self._stories = self._loaded[stories]
         self._captioner: Any = self._loaded["vosk"] if captions and self._first("vosk") else None
 
-    def notices(self, listening: Listening) -> list[str]:
+    def notices(self, guide: Guide) -> list[str]:
         """What the players should be told before they speak. Each is given once."""
-        if not all(map(self._commands.knows, words(listening.wake_word))):
+        if not all(map(self._commands.knows, words(guide.wake_word))):
             self._notice(
-                f'{self.engine.capitalize()} does not know the word "{listening.wake_word}", so it '
+                f'{self.engine.capitalize()} does not know the word "{guide.wake_word}", so it '
                 "cannot wake to it. To choose another, type: /wake word sergeant"
             )
-        for name in listening.names:
+        for name in guide.names:
             if not all(map(self._commands.knows, words(name))):
                 self._notice(f"{self.engine.capitalize()} cannot hear the name {name}. Spell it.")
         new = [text for text, given in self._notices.items() if not given]
         self._notices = dict.fromkeys(self._notices, True)
         return new
 
-    def understand(self, speech: Speech, listening: Listening, previous: Verdict | None) -> Verdict:
-        return understand(self._interpreter, speech, listening, previous)
+    def hear(self, speech: Speech, guide: Guide) -> Heard:
+        self._ear = Ear(self._commands, self._stories, speech, guide)
+        return next(self._ear.efforts)
 
-    def verdicts(self, chunks: Iterable[Samples], listening: Listening) -> Iterator[Verdict]:
-        """For a whole recording, with no session behind it."""
-        verdict = None
-        for utterance in utterances(chunks):
-            speech = Speech(utterance, listening.question, follows_up=False)
-            yield (verdict := self.understand(speech, listening, verdict))
+    def hear_again(self) -> Heard | None:
+        """The last speech, with more effort. None once the engine can do no better."""
+        return next(self._ear.efforts, None)
+
+    def write(self, before: Dictated | None) -> Dictated:
+        return self._ear.write(before)
+
+    def ask(self, method: str, *arguments: object) -> Any:
+        """As a child process would be asked."""
+        return getattr(self, method)(*arguments)
 
     def has_captions(self) -> bool:
         return self._captioner is not None

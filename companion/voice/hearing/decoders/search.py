@@ -139,6 +139,6 @@ def _reading(path: _Path, free: _Path, tokens: Tokens, grammar: Grammar) -> Read
         gap=free.score - path.score,
         guided=len(path.words),
         has_any=len(path.pieces) > len(path.words),
-        may_go_on=path.in_any or len(_next_words(path, grammar)) > 1,
+        may_go_on=path.in_any or grammar.may_go_on(path.state),
         doubts=tuple(doubts),
     )

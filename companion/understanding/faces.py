@@ -1,4 +1,4 @@
-"""Reads a line as the answer to the open question, or says why it is none."""
+"""Reads the faces of dice from a line that holds nothing else."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,74 +7,15 @@ from itertools import islice
 
 from companion.dice.faces import percentile
 from companion.errors import BadInput
-from companion.phrases.model import Answers
-from companion.phrases.numbers import is_digits, leading_numbers, whole_number
-from companion.phrases.templates import expanded
-from companion.phrases.words import Names, words_and_signs
-from companion.tables.cards import read_card
-from companion.text import counted, listed
+from companion.phrases.grammar import BEFORE_FACES
+from companion.phrases.numbers import is_digits, leading_numbers
+from companion.phrases.templates import without_opening
+from companion.phrases.words import words_and_signs
+from companion.text import counted
 
-# What people say around a number, and before their faces. The speech grammar has these too.
-BEFORE_NUMBER = "[[i|i'll|we] (roll|take|use) | i (choose|pick) | sector | number]"
-AFTER_NUMBER = "[dice|die]"
-BEFORE_FACES = "[[i|we] (rolled|got) | it's | it is | that's | it shows]"
-BEFORE_CARD = "[(i|we) (drew|got) | it's | it is] [the]"
-_CARD_OPENING = re.compile(r"(?i)^\s*((i|we) (drew|got)|it['’]?s|it is)\b")
 _BETWEEN_FACES = ("and", "a", "an", "then")
 _DOUBLE_ZERO = re.compile(r"double[ -](?:zero|oh|0)\b", re.IGNORECASE)
 _FATE_FACES = {"+": 1, "plus": 1, "-": -1, "minus": -1, "blank": 0}
-
-
-def read_answer(answers: Answers, line: str) -> str | None:
-    choice = _choices(answers).find(line.strip())
-    if choice is not None:
-        return choice
-    if answers.numbers is not None:
-        number = _number(line)
-        if number is not None and number in answers.numbers:
-            return str(number)
-    if answers.faces is not None:
-        faces = _faces(line, answers.faces, answers.count)
-        if faces is not None:
-            return " ".join(map(str, faces))
-    if answers.cards and (card := read_card(_CARD_OPENING.sub("", line).strip(" .!"))):
-        return card.code
-    return None
-
-
-def refusal(answers: Answers, line: str) -> str:
-    others = f", or say {listed(answers.choices, 'or')}" if answers.choices else ""
-    if answers.faces:
-        span = f"from {answers.faces[0]} to {answers.faces[-1]}"
-        wanted = f"Give {counted(answers.count, 'face')} {span}{others}."
-        return f"{_wrong_with_faces(line, answers.faces)} {wanted}"
-    if answers.numbers:
-        number = _number(line)
-        cause = "That is not a whole number." if number is None else f"{number} is out of range."
-        return f"{cause} Give a number from {answers.numbers[0]} to {answers.numbers[-1]}{others}."
-    if answers.cards:
-        return f"That is not one card. Give it like queen of spades, or QS{others}."
-    if answers.choices:
-        return f"That is not one of the choices. Say {listed(answers.choices, 'or')}."
-    return "No question is waiting for that answer."
-
-
-def _choices(answers: Answers) -> Names:
-    own = [(choice, choice) for choice in answers.choices]
-    others = [(other, choice) for choice, others in answers.choices.items() for other in others]
-    return Names(own + others)
-
-
-def _without_opening(said: list[str], template: str) -> list[str]:
-    fitting = (len(lead) for lead in expanded(template) if tuple(said[: len(lead)]) == lead)
-    return said[max(fitting) :]
-
-
-def _number(line: str) -> int | None:
-    said = _without_opening(words_and_signs(line), BEFORE_NUMBER)
-    if said and (said[-1],) in expanded(AFTER_NUMBER):
-        return 1 if said == ["a", "die"] else whole_number(said[:-1])
-    return whole_number(said)
 
 
 def _face(number: int, faces: range) -> int | None:
@@ -96,7 +37,7 @@ def _given(line: str, faces: range) -> list[str] | None:
             for place, character in enumerate(line)
         )
     line = _DOUBLE_ZERO.sub("00", line)
-    said = _without_opening(words_and_signs(line), BEFORE_FACES)
+    said = without_opening(words_and_signs(line), BEFORE_FACES)
     given = []
     while said:
         length, following = 1, next(leading_numbers(said[1:]), None)
@@ -123,7 +64,12 @@ def _spoken_face(said: Sequence[str], faces: range) -> tuple[int, int] | None:
     return next(iter(fitting or readings), None)
 
 
-def _faces(line: str, faces: range, count: int) -> list[int] | None:
+def are_only_faces(line: str) -> bool:
+    """Whether it reads out several numbers and nothing else, right for the roll or not."""
+    return len(_given(line, range(1, 101)) or ()) > 1
+
+
+def read_faces(line: str, faces: range, count: int) -> list[int] | None:
     given = _given(line, faces)
     if not given:
         return None
@@ -170,7 +116,7 @@ def _splits(digits: str, faces: range, most: int) -> Iterator[list[int]]:
             yield from ([face, *rest] for rest in _splits(digits[length:], faces, most - 1))
 
 
-def _wrong_with_faces(line: str, faces: range) -> str:
+def wrong_with_faces(line: str, faces: range) -> str:
     given = _given(line, faces)
     if not given:
         return "That is not a roll."

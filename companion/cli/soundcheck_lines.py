@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from companion.phrases import Answers, Vocabulary
+from companion.cli.listening import STORY, is_action, understood
+from companion.phrases import Answers
 from companion.phrases.words import spoken
-from companion.ports import Dictated, Either, Listening
+from companion.understanding import Context
+from companion.understanding.meanings import Told
+from companion.understanding.steps import by_template
 from companion.voice.audio.samples import RATE, Samples, chunked
 from companion.voice.hearing.recogniser import Recogniser
 
@@ -23,7 +26,7 @@ _STORIES = (
 
 class Line(NamedTuple):
     text: str
-    listening: Listening
+    context: Context
     meaning: object = None  # what should be done; None for talk and for stories
 
 
@@ -38,29 +41,34 @@ class Score(NamedTuple):
         return self.right - 2 * self.wrong
 
 
-def lines(wake_word: str, commands: Vocabulary) -> list[Line]:
-    vocabulary = replace(commands, answers=Answers({"yes": (), "no": ()}, numbers=range(1, 11)))
-    alone = Listening(0, vocabulary, wake_word=wake_word)
-    table = Listening(0, vocabulary, needs_wake=True, wake_word=wake_word)
-    story = Listening(0, Vocabulary(()), "story", wake_word=wake_word)
+def lines(commands: Context) -> list[Line]:
+    answers = Answers({"yes": (), "no": ()}, numbers=range(1, 11))
+    alone = replace(
+        commands, vocabulary=replace(commands.vocabulary, answers=answers), needs_wake=False
+    )
+    wake_word = commands.wake_word
+
+    def meant(text: str) -> object:
+        return by_template(text, alone, addressed=True, typed=False)
+
     return [
-        *(Line(f"{wake_word.capitalize()}, {t}.", table, vocabulary.command(t)) for t in _COMMANDS),
-        *(Line(f"{text.capitalize()}.", alone, vocabulary.answer(text)) for text in _ANSWERS),
-        *(Line(text, table) for text in _TALK),
-        *(Line(text, story) for text in _STORIES),
+        *(Line(f"{wake_word.capitalize()}, {text}.", commands, meant(text)) for text in _COMMANDS),
+        *(Line(f"{text.capitalize()}.", alone, meant(text)) for text in _ANSWERS),
+        *(Line(text, commands) for text in _TALK),
+        *(Line(text, replace(STORY, wake_word=wake_word)) for text in _STORIES),
     ]
 
 
 def score(recogniser: Recogniser, takes: Sequence[tuple[Line, Samples]]) -> Score:
     right = wrong = errors = told = 0
     for line, samples in takes:
-        verdicts = recogniser.verdicts(chunked([samples], RATE), line.listening)
-        done = [v.meaning for v in verdicts if v.meaning and not isinstance(v.meaning, Either)]
-        if line.listening.dictation:
-            written = " ".join(each.text for each in done if isinstance(each, Dictated))
+        meanings = [m for _, m in understood(recogniser, chunked([samples], RATE), line.context)]
+        if line.context.takes_story:
+            written = " ".join(each.phrase.text for each in meanings if isinstance(each, Told))
             errors += Levenshtein.distance(spoken(line.text), spoken(written))
             told += len(spoken(line.text))
         else:
+            done = list(filter(is_action, meanings))
             right += done == ([line.meaning] if line.meaning else [])
             wrong += any(each != line.meaning for each in done)
     return Score(right, wrong, errors / told)

@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.phrases import (
-    Answers,
     Command,
     Phrase,
     Vocabulary,
@@ -11,7 +10,10 @@ from companion.phrases import (
 )
 from companion.phrases.numbers import spelled
 from companion.session.commands import FIXED_LISTS
-from tests.support.phrases import COMMANDS
+from companion.understanding import Context, understand_typed
+from companion.understanding.commands import misspelt
+from companion.understanding.meanings import Unclear
+from tests.support.phrases import COMMANDS, command
 
 ODD_NAMES = ["C", "C++", "Loot (d6)", "{a|b} [c] <d>", "天気", "मौसम", "???", "1,000 Names"]
 LISTS = {
@@ -32,9 +34,13 @@ EXTRA = (
 VOCABULARY = Vocabulary((*PHRASES, *EXTRA), lists=LISTS)
 
 
+def typed(line):
+    return understand_typed(line, Context(VOCABULARY))[0]
+
+
 @pytest.mark.parametrize("phrase", PHRASES, ids=lambda phrase: phrase.name)
 def test_every_example_is_its_phrase(phrase):
-    assert VOCABULARY.command(phrase.example).name == phrase.name
+    assert command(phrase.example, VOCABULARY).name == phrase.name
 
 
 @pytest.mark.parametrize(
@@ -57,28 +63,28 @@ def test_every_example_is_its_phrase(phrase):
     ],
 )
 def test_commands(line, name, arguments):
-    assert VOCABULARY.command(line) == Command(name, arguments)
+    assert command(line, VOCABULARY) == Command(name, arguments)
 
 
 @pytest.mark.parametrize(
     "line",
     [
-        *("We roll into town", "Roll into town", "draw your sword", "roll the dice", "roll 7"),
-        *("roll", "note the time", "undo the knot", "Ana leaves", "", "..."),
+        *("We roll into town", "Roll into town", "draw your sword", "roll 7"),
+        *("note the time", "undo the knot", "Ana leaves", "", "..."),
         *("roll 2d6 plus", "roll two d six $ plus one"),
     ],
 )
 def test_prose_is_no_command(line):
-    assert VOCABULARY.command(line) is None
+    assert command(line, VOCABULARY) is None
 
 
 @pytest.mark.parametrize("name", ODD_NAMES)
 def test_any_name_fills_a_slot(name):
-    assert VOCABULARY.command(f"draw {name}") == Command("draw", (name,))
+    assert command(f"draw {name}", VOCABULARY) == Command("draw", (name,))
 
 
 @pytest.mark.parametrize(
-    ("line", "command"),
+    ("line", "meaning"),
     [
         ("roll", Command("roll")),
         ("roll into  Town!", Command("roll", ("into  Town!",))),
@@ -88,14 +94,15 @@ def test_any_name_fills_a_slot(name):
         ("undo the knot", None),
     ],
 )
-def test_typed(line, command):
-    assert VOCABULARY.typed(line) == command
+def test_after_a_slash(line, meaning):
+    found = typed(f"/{line}")
+    assert found == meaning if meaning else isinstance(found, Unclear)
 
 
 def test_nearest():
-    vocabulary = Vocabulary(COMMANDS, Answers({"enlist": ()}))
-    lines = ["rol 2d6", "stauts", "enlsit", "jjjj"]
-    assert [vocabulary.nearest(line) for line in lines] == ["roll", "status", "enlist", None]
+    names = [*(phrase.name for phrase in COMMANDS), "enlist"]
+    lines = ["rol 2d6", "stauts", "enlsit", "jjjj", "three please"]
+    assert [misspelt(line, names) for line in lines] == ["roll", "status", "enlist", None, None]
 
 
 @given(st.integers(1, 999), st.integers(1, 999), st.integers(0, 999))
@@ -106,4 +113,4 @@ def test_dice_can_be_said(count, sides, bonus):
 
 @given(st.text())
 def test_a_note_keeps_any_text(text):
-    assert VOCABULARY.typed(f"note {text}").argument == text.strip()
+    assert typed(f"/note {text}").argument == text.strip()

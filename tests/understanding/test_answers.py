@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.phrases import Answer, Answers, Vocabulary
+from companion.phrases import Answers
+from companion.understanding.answers import read_answer, refusal
 
 CHOICE = Answers({"enlist": ("sign me up",), "sit out": (), "Зоя": ()})
 SECTOR = Answers({"left": ()}, numbers=range(1, 10))
@@ -42,7 +43,7 @@ D100 = Answers(faces=range(1, 101), count=1)
     ],
 )
 def test_answers(answers, line, text):
-    assert Vocabulary((), answers).answer(line) == Answer(text)
+    assert read_answer(answers, line) == text
 
 
 @pytest.mark.parametrize(
@@ -64,13 +65,12 @@ def test_answers(answers, line, text):
     ids=lambda value: str(value)[:20],
 )
 def test_refusals(answers, line, reason):
-    vocabulary = Vocabulary((), answers)
-    assert vocabulary.answer(line) is None
-    assert reason in vocabulary.refusal(line)
+    assert read_answer(answers, line) is None
+    assert reason in refusal(answers, line)
 
 
 @given(st.text("0123456789 ,-+and"))
 def test_faces_are_always_ones_that_the_dice_have(line):
-    answer = Vocabulary((), THREE_D10).answer(line)
+    answer = read_answer(THREE_D10, line)
     if answer:
-        assert [1 <= int(face) <= 10 for face in answer.text.split()] == [True] * 3
+        assert [1 <= int(face) <= 10 for face in answer.split()] == [True] * 3

@@ -1,0 +1,42 @@
+"""The moments of play at which lines are heard."""
+
+import tempfile
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from benchmarks.voice import lines
+from companion.cli.listening import FACE, STORY, among, likenesses
+from companion.home import Home
+from companion.phrases import Vocabulary
+from companion.session.idle import idle_context
+from companion.session.state import CONFERRING, DICTATING
+from companion.understanding import Context
+
+CHOICES = ("yes", "no", "up", "down", "left", "right", "on", "off", "stop", "go")
+
+
+def moment(name: str, models: Path) -> Context | None:
+    return _moments(models).get(name)
+
+
+@cache
+def _moments(models: Path) -> dict[str, Context]:
+    with tempfile.TemporaryDirectory() as empty:  # the user's own tables would change the lines
+        home = Home(Path(empty), models)
+        likeness = likenesses(home)
+        table = idle_context(home, likeness)
+        dictating = replace(idle_context(home, likeness, DICTATING), wants="story")
+        conferring = replace(idle_context(home, likeness, CONFERRING), wants="held story")
+    yes_or_no = replace(table.vocabulary, answers=among(["yes", "no"]).vocabulary.answers)
+    return {
+        "table": table,
+        "computer": replace(table, wake_word="computer"),
+        "face": FACE,
+        "choices": among(CHOICES),
+        "yes or no": replace(table, vocabulary=yes_or_no, needs_wake=False),
+        "story": replace(STORY, vocabulary=Vocabulary(lists={"person": lines.story_names()})),
+        "dictating": dictating,
+        "dictating alone": replace(dictating, needs_wake=False),
+        "conferring": conferring,
+    }

@@ -1,0 +1,141 @@
+"""Does what a line means."""
+
+from dataclasses import replace
+
+from companion.errors import BadInput
+from companion.phrases import Answer, Command
+from companion.ports import Tone
+from companion.session import other_reading, refusals, stories
+from companion.session.answering import answer, correct, take_spelled
+from companion.session.evening import Evening, Response
+from companion.session.prompts import default_of
+from companion.session.state import PAUSED
+from companion.text import counted, listed
+from companion.understanding.context import Line
+from companion.understanding.meanings import (
+    YES,
+    Correction,
+    Default,
+    FollowUp,
+    Meaning,
+    Picked,
+    Release,
+    SomeFaces,
+    Spelled,
+    Told,
+    Unclear,
+)
+
+_SPELLING = 'You can also say "spell it".'
+
+
+def act(evening: Evening, meaning: Meaning, line: Line) -> Response:
+    state = evening.state
+    asked, given = state.follow_up, state.given
+    is_at_a_name = evening.underlying_prompt.kind == "name"
+    state.begin_line()
+    if meaning == Command("repeat"):  # which leaves everything as it was
+        state.give(given)
+        if asked:
+            return replace(ask(evening, asked), ok=True, command=Command("repeat"))
+    if isinstance(meaning, Unclear):
+        state.ask(asked)
+    with other_reading.remembering(evening, meaning, line):
+        response = _with_held_words(evening, meaning, line)
+    is_taken_back = meaning == Command("undo") or isinstance(meaning, Correction)
+    has_failed = (is_at_a_name and not response.ok) or (is_taken_back and given and given.name)
+    is_counted = has_failed or not is_at_a_name
+    if is_counted and state.should_offer_spelling(bool(has_failed)) and evening.by_voice:
+        return replace(response, parts=[*response.parts, _SPELLING])
+    return response
+
+
+def ask(evening: Evening, follow_up: FollowUp) -> Response:
+    evening.state.ask(follow_up)
+    return Response([follow_up.question], ok=False, tone=Tone.UNCLEAR)
+
+
+def _with_held_words(evening: Evening, meaning: Meaning, line: Line) -> Response:
+    """Whatever would leave held words behind is taken back, and they are offered first."""
+    state = evening.state
+    if not state.held:
+        return _do(evening, meaning, line)
+    if isinstance(meaning, Told) and line.typed:
+        stories.dictate(evening, meaning.phrase)
+        return replace(ask(evening, state.offer_held_before(Command("skip"))), ok=True, tone=None)
+    step = evening.campaign.log.last_step()
+    response = _do(evening, meaning, line)
+    if state.held and (response.last or not evening.campaign.is_asking(state.held_for)):
+        evening.campaign.return_to(step)
+        return replace(ask(evening, state.offer_held_before(meaning)), tone=None)
+    return response
+
+
+def _do(evening: Evening, meaning: Meaning, line: Line) -> Response:  # noqa: C901 - a flat table
+    match meaning:
+        case Command():
+            return other_reading.retrying(evening, meaning, line, lambda: obey(evening, meaning))
+        case Default() if evening.mode is PAUSED:
+            return obey(evening, Command("resume"))
+        case Default():
+            return evening.answer(default_of(evening.prompt).text)
+        case Answer(text):
+            return answer(evening, text)
+        case Picked(text):
+            return evening.answer(text)
+        case Correction(text):
+            return correct(evening, text).remarking("I have changed that.")
+        case Told():
+            return stories.tell(evening, meaning, line.typed)
+        case Release():
+            return _release(evening, meaning, line)
+        case Spelled(word):
+            return take_spelled(evening, word)
+        case SomeFaces(faces):
+            evening.state.take_faces(faces)
+            more = counted(len(evening.prompt.faces) - len(faces), "more die", "more dice")
+            return Response([f"I have {listed(faces)}, and need {more}."], asks="nothing")
+        case FollowUp():
+            return ask(evening, meaning)
+        case Unclear(reason):
+            return refusals.unclear(evening, reason, line)
+    return Response(asks="nothing" if evening.state.held else "whole")
+
+
+def obey(evening: Evening, command: Command) -> Response:
+    row, state = evening.rows[command.name], evening.state
+    if evening.mode not in row.modes:
+        raise BadInput(evening.mode.refusal)
+    if row.phrase.needs and not (command.arguments and all(command.arguments)):
+        return replace(_ask_for_argument(evening, command), ok=True, tone=None, command=command)
+    response = Response(evening.campaign.run(command)) if row.is_step else row.run(evening, command)
+    if row.is_chance:
+        state.take_chance(command)
+    return replace(response, command=command if response.ok else None)
+
+
+def _ask_for_argument(evening: Evening, command: Command) -> Response:
+    needs = evening.rows[command.name].phrase.needs
+    _, question = needs[command.arguments.index("") if command.arguments else 0]
+    if command.name == "roll" and (last := evening.state.last_roll):
+        offer = f"{last.arguments[0]} again? Say yes, or name other dice."
+        return ask(evening, FollowUp(offer, {YES: last, "no": command}, missing=command))
+    return ask(evening, FollowUp(question, missing=command))
+
+
+def _release(evening: Evening, release: Release, line: Line) -> Response:
+    waiting = release.then
+    if not release.keep:
+        held = evening.state.release()
+        response = _do(evening, waiting, line) if waiting else Response()
+        if not waiting:
+            other_reading.pass_over(evening, held, typed=False)
+        return response.remarking("I have not kept it.")
+    stories.keep_held(evening)
+    if waiting is None:
+        response = stories.close(evening)
+    elif isinstance(waiting, Command) and waiting.name not in ("undo", "redo"):
+        response = obey(evening, waiting)
+    else:  # Going back now would take back the very words that were kept.
+        response = Response(['Add to it, or say "end story".'], tone=Tone.SAVED)
+    return response.remarking("It is kept.")

@@ -1,0 +1,33 @@
+"""How to answer the open question, in a sentence."""
+
+from companion.session.evening import Evening
+from companion.text import counted, listed
+
+
+def how_to_answer(evening: Evening) -> str:
+    prompt, by_voice = evening.prompt, evening.controls.listener is not None
+    low, high = prompt.span or (0, 0)
+    others = f", or say {listed(prompt.choices, 'or')}" if prompt.choices else ""
+    match prompt.kind:
+        case "choose":
+            return f"You can answer {listed(prompt.choices, 'or')}."
+        case "number":
+            return f"Give me a number from {low} to {high}{others}."
+        case "roll":
+            faces = counted(len(prompt.faces), "face")
+            return f'Say "I rolled" and then the {faces} of {prompt.dice}, or say "roll for me".'
+        case "card":
+            return 'Draw a card and name it, like "queen of spades", or say "deal for me".'
+        case "name":
+            return (
+                'Give me a word or two, or say "spell it".' if by_voice else "Give a word or two."
+            )
+        case "secret" if by_voice and not (prompt.still_secret and evening.at_table):
+            return f"Give me just the name{others}."
+        case "secret":
+            return f"Type it, and it stays hidden{others}."
+        case "story" if by_voice:
+            return 'Tell the story, and say "end story" when you are done.'
+        case "story":
+            return "Type the story, or press Enter to pass it."
+    return 'You can say "export the chronicle", or "goodbye".'

@@ -1,0 +1,150 @@
+"""A command and a line of story are one step from each other, whichever a line was taken for."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import takewhile
+
+from companion.errors import BadInput
+from companion.evidence import Dictated
+from companion.phrases import Command
+from companion.ports import Tone
+from companion.record.store import Revision
+from companion.record.store.entries import joined
+from companion.session import stories
+from companion.session.context import context_of
+from companion.session.evening import Evening, Response
+from companion.session.state import AT_A_STORY, IN_PLAY, LOBBY, Kept, NotKept
+from companion.text import excerpt
+from companion.understanding.context import Line
+from companion.understanding.meanings import FollowUp, Meaning, Told, Unclear
+from companion.understanding.retries import is_retry
+
+KEEP_THAT = Command("keep that")
+_NEWEST = 2**62
+
+
+@contextmanager
+def remembering(evening: Evening, meaning: Meaning, line: Line) -> Iterator[None]:
+    """Notes how things stand before a line, so that it can be read the other way afterwards."""
+    state = evening.state
+    if meaning == KEEP_THAT:
+        yield
+        return
+    if isinstance(meaning, Told) and not meaning.is_late:
+        campaign = evening.campaign
+        newest = next(campaign.log.entries.before(_NEWEST), None)
+        kept = Kept(
+            meaning.phrase.text, meaning.near, campaign.position, newest.id if newest else 0
+        )
+        if state.held or meaning.closes != line.typed:  # more happens than that a line is kept
+            state.forget_slips()
+            kept = replace(kept, text="", near="")
+        yield
+        state.keep(kept)
+        return
+    is_unused = isinstance(meaning, Command | Unclear | FollowUp) and evening.mode in IN_PLAY
+    pass_over(evening, [line.phrase] if is_unused else [], line.typed)
+    before = state.not_kept
+    yield
+    if isinstance(meaning, Command) and before:
+        # What has been struck or erased must not be kept with the line, to come back with it.
+        is_erasing = meaning.name in ("forget", "x card") and meaning.arguments
+        state.pass_over(None if is_erasing else replace(before, command=meaning))
+    if not isinstance(meaning, Unclear | FollowUp):
+        state.forget_slips()
+
+
+def pass_over(evening: Evening, phrases: Sequence[Dictated], typed: bool) -> None:
+    if evening.mode is LOBBY or not phrases:
+        evening.state.pass_over(None)
+        return
+    campaign, settings = evening.campaign, evening.controls.settings
+    step, story = campaign.log.last_step(), campaign.story_so_far()
+    evening.state.pass_over(NotKept(tuple(phrases), typed, None, step, story, settings))
+
+
+def keep(evening: Evening, line: NotKept) -> Response:
+    """Take back what the line did as a command, and keep its words."""
+    campaign = evening.campaign
+    campaign.return_to(line.step)
+    if campaign.paused:
+        campaign.set_paused(False)
+    if evening.controls.settings != line.settings:
+        evening.controls.change(**vars(line.settings))
+    evening.state.sleep(False)
+    evening.state.forget_slips()
+    evening.take_up_question()
+    text, prompt = joined([each.text for each in line.phrases]), campaign.underlying_prompt
+    if evening.mode in AT_A_STORY:
+        if line.story and not campaign.story_so_far():  # It went with the step that closed it.
+            stories.dictate(evening, Dictated(line.story))
+        response, where = _into_the_story(evening, line), "in the story"
+    elif prompt.kind in ("name", "secret"):
+        with campaign.going_on():
+            response, where = evening.answer(text.rstrip(".")), "your answer"
+    else:
+        campaign.run(Command("note", (text,)))
+        response, where = Response(tone=Tone.SAVED), "in the journal, as a note"
+    evening.state.pass_over(None)
+    instead = ", and no longer a command" if line.command else ""
+    return response.remarking(f"That is now {where}{instead}.")
+
+
+def _into_the_story(evening: Evening, line: NotKept) -> Response:
+    stories.keep_held(evening)
+    if line.typed:
+        return stories.tell(evening, Told(line.phrases[0]), typed=True)
+    stories.start(evening)
+    for phrase in line.phrases:
+        stories.dictate(evening, phrase)
+    return Response(tone=Tone.SAVED)
+
+
+def retrying(
+    evening: Evening, command: Command, line: Line, run: Callable[[], Response]
+) -> Response:
+    """Run a command. Failed tries at it, which were kept as story, go out in the same step."""
+    slips = _slips(evening, command, line)
+    if not slips:
+        return run()
+    campaign = evening.campaign
+    _take_out(evening, slips)
+    taken_out = campaign.log.last_step()
+    try:
+        response = run()
+    except BadInput:
+        campaign.undo()
+        raise
+    if campaign.log.last_step() > taken_out:
+        campaign.log.join_last_two()
+    return response.remarking(f'I have taken "{excerpt(slips[-1].text, 60)}" out of the story.')
+
+
+def _slips(evening: Evening, command: Command, line: Line) -> list[Kept]:
+    """Oldest first. The commands that take words back need no help to."""
+    kept = evening.state.kept
+    if not kept or command.name in ("undo", "scratch that", "start over", "x card", "keep that"):
+        return []
+    context = context_of(evening, spoken=False)
+    slips = takewhile(
+        lambda each: is_retry(each.text, each.near, line.text, command, context), reversed(kept)
+    )
+    return list(slips)[::-1]
+
+
+def _take_out(evening: Evening, slips: Sequence[Kept]) -> None:
+    """One step, which leads back to where play stood before them."""
+    campaign, first = evening.campaign, slips[0]
+    entries = campaign.log.entries
+    campaign.log.gather()  # which may join them to the phrase before
+    step = campaign.new_step()
+    step.position, step.label = first.position, "taking a line out of the story"
+    made = (each for each in entries.since(first.last_entry + 1) if each.step is not None)
+    step.revisions += [Revision(each.id, "live", False) for each in made]
+    tail = joined([each.text for each in slips])
+    if (
+        before := entries.get(first.last_entry) or next(entries.before(first.last_entry), None)
+    ) and (not step.revisions and before.text.endswith(tail)):
+        step.revisions.append(Revision(before.id, "text", before.text.removesuffix(tail).rstrip()))
+    campaign.store(step)

@@ -1,0 +1,87 @@
+"""Taking a name out of its sentence, and telling one from what was only said meanwhile."""
+
+import re
+from typing import NamedTuple
+
+from companion.phrases.carriers import bare, cores
+from companion.phrases.words import located_words, said_once
+
+# Each list has only words that are nobody's name, so not "will", "may" or "so".
+_TALK = """i im ill ive id you youre we were weve they it its thats this that there theres what
+    whats who whos how why when where is are was am dont does did cant not can could should
+    would have has let lets please yes yeah no nope okay ok um uh hmm oh wait sorry thanks thank
+    hello wow ha haha yep huh"""
+_PARTICLES = "the of de del della da di du van von der den la le el al bin ibn ap and"
+_MOST_WORDS = 5  # in one name
+_LONGEST = 200  # characters of a sentence that gives a name
+_WHOSE = r"(?:my|his|her|their|its|the|our|(?:my|the) \w+['’]s) (?:true |real |nick ?)?name"
+_IS = r"(?:['’]s|['’]m|['’]re| is| was| am| are| were| (?:will|would|should|can|shall) be)"
+# These say that a name follows.
+_NAMING = re.compile(
+    rf"""(?:(?:\w+(?:['’]\w+)?[ ]){{0,3}}(?:calls?|called|name|named)
+            [ ](?:him|her|them|me|it|this[ ]one|(?:my|the)[ ]\w+)
+        |{_WHOSE.replace(" ", "[ ]")}{_IS.replace(" ", "[ ]")}
+        |(?:i|he|she|they|it){_IS.replace(" ", "[ ]")}[ ](?:called|named|nicknamed|known[ ]as)
+        |(?:i|he|she|they)[ ](?:go|goes|went)[ ]by
+        )\b[\s,.:]*(?:just[ ])?(?P<name>\W?\w.*)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# These may come before or after a name, and also around other words.
+_BEFORE = re.compile(
+    rf"(?i)^(?:(?:i|he|she|they|it|this|that|there|we){_IS}|(?:we|i)(?: also)? have|we['’]ve got"
+    r"|also|plus|add|me,)(?: also| just)?(?: me,)? "
+)
+_AFTER = re.compile(
+    rf"(?i)(?:,? (?:too|as well|here|{_IS.replace(' ', '')} (?:{_WHOSE}|playing|here)(?: too)?)"
+    r"|[,.]? (?:and )?(?:that|it)['’]s (?:it|all|every\w+|just me))\W*$"
+)
+
+
+class Name(NamedTuple):
+    text: str
+    is_introduced: bool  # the line says that it is a name, as "call her Sparrow" does
+
+
+def name_in(line: str) -> Name | None:
+    """The name that a line gives, with or without a sentence around it."""
+    if len(line) > _LONGEST:
+        return None
+    for core in cores(line):
+        if (found := _NAMING.fullmatch(core)) and not is_talk(name := _trimmed(found["name"])):
+            return Name(with_capitals(name), True)
+    for core in sorted(cores(line), key=len, reverse=True):
+        name = _trimmed(_BEFORE.sub("", _AFTER.sub("", core)))
+        if name and not is_talk(name) and is_written_as_a_name(name):
+            return Name(name, False)
+    return None
+
+
+def as_said(line: str) -> str:
+    """A short answer, without its carriers and the marks that an engine gave it."""
+    given = _trimmed(bare(line))
+    return given[:1].upper() + given[1:]
+
+
+def with_capitals(name: str) -> str:
+    first, *rest = name.split() or [""]
+    capitals = (w if w in _PARTICLES.split() else w[0].upper() + w[1:] for w in rest)
+    return " ".join([first[:1].upper() + first[1:], *capitals])
+
+
+def is_talk(line: str) -> bool:
+    """Whether it has a word that no name has. A last "I" is a numeral, as in "Charles I"."""
+    said = [word.text for word in located_words(line[:_LONGEST])]
+    said = said[:-1] if said[1:] and said[-1] == "i" else said
+    is_long = any(len(name.split()) > _MOST_WORDS for name in re.split(",| and ", line))
+    return is_long or "?" in line or any(word in _TALK.split() for word in said)
+
+
+def is_written_as_a_name(text: str) -> bool:
+    """A speech engine gives each word of a name a capital, and those of a stray phrase none."""
+    written = [text[word.start : word.end] for word in located_words(text)]
+    is_cased = all(not w[0].islower() or w in _PARTICLES.split() for w in written)
+    return bool(written) and is_cased and not text[0].islower()
+
+
+def _trimmed(name: str) -> str:
+    return said_once(name).strip(' .!?,…"“”')

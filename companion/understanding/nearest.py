@@ -1,0 +1,118 @@
+"""The third step: the command whose examples a line is most like, by a sentence model."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from companion.phrases import Command, Phrase
+from companion.phrases.carriers import bare
+from companion.phrases.words import words
+from companion.understanding.commands import commands_in
+from companion.understanding.context import Context
+from companion.understanding.direction import asks_for_more
+from companion.understanding.meanings import Meaning, either
+from companion.understanding.slots import OPEN, Lists, found_in
+from companion.understanding.unmeant import UNMEANT
+
+# Likeness is the cosine of two sentences' vectors. The benchmark's wording rows set these.
+ADDRESSED = 0.55  # the least that is acted on, in a line for the companion
+IN_A_STORY = 0.78  # the same for a line that may be story
+AMONG_TALK = 0.9  # and for one that is probably talk
+WORD_FOR_WORD = 0.999  # which needs no model
+_CUE = 0.2  # added for a command whose cue is in the line
+_PART_COST = 0.08  # how much less a single clause counts than the whole line
+_LONGEST = 200  # characters
+# The examples use these names, so a line's own are changed to them before it is compared.
+_STAND_INS = {"counter": "supplies", "list": "pack", "person": "Mara"}
+_DENIES = re.compile(r"(?:dont|do not|never|no need to|i (?:dont|do not) want(?: you)? to) ")
+
+
+class _Match(NamedTuple):
+    likeness: float
+    phrase: Phrase | None  # None for what is no command at all
+    example: str
+
+
+def nearest(line: str, context: Context, addressed: bool, least: float) -> Meaning | None:
+    if len(line) > _LONGEST:
+        return None
+    phrases = tuple(each for each in context.phrases(addressed) if each.name not in context.refused)
+    examples, lists = examples_of(phrases), context.vocabulary.lists
+    if (text := _plain(bare(line))) in examples:
+        best = _Match(1, examples[text], text)
+    elif least >= WORD_FOR_WORD:
+        return None
+    elif least <= IN_A_STORY and (command := _in_last_clause(line, phrases, lists)):
+        return command
+    else:
+        best = _best(line, examples, context)
+    if best.likeness < least or (phrase := best.phrase) is None:
+        return None
+    pairs = ((more, less) for more in phrases for less in phrases if more.opposite == less.name)
+    if pair := next((each for each in pairs if phrase in each), None):
+        more, less = (_with_arguments(each, line, lists) for each in pair)
+        if (direction := asks_for_more(line)) is None:
+            return either(more, less, f"{more.name}, or {less.name}?")
+        return more if direction else less
+    if _denies(line) and not _denies(best.example):  # "don't roll yet" is very like "roll"
+        return None
+    return _with_arguments(phrase, line, lists)
+
+
+@lru_cache(maxsize=16)
+def examples_of(phrases: tuple[Phrase, ...]) -> dict[str, Phrase | None]:
+    """A command with no examples is never run on likeness. One with some has its manual's too."""
+    own: dict[str, Phrase | None] = {
+        each: phrase
+        for phrase in phrases
+        if phrase.examples
+        for each in (phrase.example, *phrase.examples)
+    }
+    return {_plain(each): phrase for each, phrase in (own | dict.fromkeys(UNMEANT)).items()}
+
+
+def _in_last_clause(line: str, phrases: tuple[Phrase, ...], lists: Lists) -> Command | None:
+    """People give the reason first: "my phone is ringing, pause the game"."""
+    *reasons, last = _clauses(line) or [""]
+    return next(iter(commands_in(last, phrases, lists)), None) if reasons else None
+
+
+def _best(line: str, examples: dict[str, Phrase | None], context: Context) -> _Match:
+    said = f" {' '.join(words(line))} "
+    cued = {p.name for p in examples.values() if p and any(f" {cue} " in said for cue in p.cues)}
+    for slot, stand_in in _STAND_INS.items():
+        if context.vocabulary.lists.get(slot) and (
+            found := found_in(line, slot, context.vocabulary.lists)
+        ):
+            line = line.replace(found[0], stand_in)
+    parts = (_plain(bare(each)) for each in _clauses(line) if len(words(each)) > 1)
+    forms = dict.fromkeys(parts, _PART_COST) | {_plain(line): 0, _plain(bare(line)): 0}
+    matches = (
+        _Match(likeness - cost + (_CUE if phrase and phrase.name in cued else 0), phrase, example)
+        for form, cost in forms.items()
+        for likeness, (example, phrase) in zip(
+            context.likeness(form, (*examples,)), examples.items(), strict=False
+        )
+    )
+    return max(matches, key=lambda match: match.likeness, default=_Match(0, None, ""))
+
+
+def _with_arguments(phrase: Phrase, line: str, lists: Lists) -> Command:
+    """With what it needs, as far as the line has it."""
+    found = (
+        None if slot in (*OPEN, "name") else found_in(line, slot, lists) for slot, _ in phrase.needs
+    )
+    arguments = tuple(each[1] if each else "" for each in found)
+    return Command(phrase.name, arguments if any(arguments) else ())
+
+
+def _clauses(line: str) -> list[str]:
+    return [each for each in re.split(r"[,.;?!] ", line) if words(each)]
+
+
+def _plain(line: str) -> str:
+    return " ".join(re.findall(r"[\w']+", line.lower().replace("’", "'")))
+
+
+def _denies(line: str) -> bool:
+    return bool(_DENIES.match(" ".join(words(bare(line)))))

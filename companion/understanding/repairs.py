@@ -1,0 +1,52 @@
+"""A line that puts right the answer before it: "no, I said Sparrow"."""
+
+import re
+
+from companion.phrases import Answer, Command
+from companion.understanding.answers import read_answer
+from companion.understanding.context import Context, Line
+from companion.understanding.in_line import LONGEST, answer_in
+from companion.understanding.meanings import NO, YES, Correction, Declined, Meaning
+from companion.understanding.names import as_said, is_talk, name_in, with_capitals
+from companion.understanding.yes_no import yes_or_no
+
+_REPAIR = re.compile(
+    r"(?i)(?:(?:oh|um|uh|hmm)\W+)*(?P<no>(?:(?:no|nope|sorry|wait|actually|oops)\b\W+)*)"
+    r"(?P<wrong>not [^,.]+[,.]\s*)?"
+    r"(?P<meant>(?:(?:i|we) (?:said|meant|mean)|(?:it|that) should be|change (?:it|that) to)\W+)?"
+    r"(?P<rest>.*?)(?:,? not [^,.]+)?\W*"
+)
+
+
+def repair(line: Line, context: Context) -> Meaning | None:
+    found = _REPAIR.fullmatch(line.text) if len(line.text) <= LONGEST else None
+    if not found:
+        return None
+    objects = bool(found["no"] or found["wrong"] or found["meant"])
+    if context.last_name:
+        return _name(line, found["rest"], objects, bool(found["meant"]), context)
+    if objects and context.last_answers:
+        answer = answer_in(found["rest"], context.last_answers)
+        return Correction(answer.text) if answer and answer.is_plain else None
+    return None
+
+
+def nod_or_shake(line: Line, context: Context) -> Meaning | None:
+    """A plain yes or no to the name that has just been read back."""
+    said = yes_or_no(line.text) if context.last_name and len(line.text) <= LONGEST else None
+    if not said or said[1] or context.follows_secret:
+        return None
+    return Declined() if said[0] == YES else Command("undo")
+
+
+def _name(line: Line, rest: str, objects: bool, is_meant: bool, context: Context) -> Meaning | None:
+    name = name_in(rest)
+    if is_meant and not name and not is_talk(as_said(rest)):
+        return Correction(with_capitals(as_said(rest)))
+    if not name or read_answer(context.answers, rest):
+        return None
+    if name.text == context.last_name and read_answer(context.answers, NO):
+        return Answer(read_answer(context.answers, NO) or "") if objects else None
+    # With no objection, it is one only if no other name is wanted and it cannot be story.
+    is_offered = name.is_introduced and line.called and not context.takes_name
+    return Correction(name.text) if objects or is_offered else None

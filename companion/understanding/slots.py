@@ -1,0 +1,105 @@
+"""What fits each slot of a template, and finding such a thing in a line."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+
+from companion.phrases.named_numbers import dice_with_names
+from companion.phrases.numbers import whole_number
+from companion.phrases.words import Names, located_words, words, words_and_signs
+from companion.understanding.names import is_talk
+
+Lists = Mapping[str, Sequence[str]]
+# Any words fit these. All but the first are for typed wordings only.
+OPEN = ("text", "question", "title", "introduction", "word")
+LONGEST_REQUEST = 2000  # characters, apart from the text of an open slot
+_YES_OR_NO = r"(?i)(is|are|am|was|were|do|does|did|has|have|had|will|would|can|could|should|if)\b"
+
+_ENDS_EXPLODING = re.compile(r"[dwt]\d+!+$", re.IGNORECASE)
+_NEVER_IN_A_NAME = {
+    *("i", "you", "he", "she", "it", "we", "they", "me", "him", "her", "us", "them", "your"),
+    *("this", "that", "there", "here", "next", "left", "to", "with", "for", "in", "on", "at"),
+    *("when", "what", "how", "why", "who", "and", "not"),
+}
+_LONGEST_SPAN = 12  # words of one argument within a sentence
+# "A die with eight sides" and "a die, eight sided" are both "an eight sided die".
+_SIDES_LAST = re.compile(
+    r"(?i)\b(?:die|dice)\b[a-z ,]*?\b([\w-]+)[ -](?:sides|sided|faces)\b(?! (?:die|dice))"
+)
+
+
+def fill(slot: str, text: str, lists: Lists) -> str | None:
+    """The typed form of the text, if all of it fits the slot."""
+    if slot in OPEN:
+        return text if text and _fits(slot, text) else None
+    if not text or len(text) > LONGEST_REQUEST:
+        return None
+    if slot == "name" or (slot == "Name" and text[0].isupper()):
+        return _name(text)
+    if slot == "dice":
+        text = text.rstrip(".,?… ")
+        text = text if _ENDS_EXPLODING.search(text) else text.rstrip("!")
+        return dice_with_names(text, lists.get("counter", ()))
+    if slot == "amount" and text.lower() in ("a", "an", "another"):
+        return "1"
+    if slot in ("number", "amount"):
+        number = whole_number(words_and_signs(text))
+        return None if number is None else str(number)
+    return _names(tuple(lists.get(slot, ())), slot in ("counter", "list", "item", "table")).find(
+        text
+    )
+
+
+def found_in(line: str, slot: str, lists: Lists) -> tuple[str, str] | None:
+    """The longest stretch of the line that fits the slot, and its typed form."""
+    if slot == "dice":
+        line = _SIDES_LAST.sub(r"\1 sided dice", line)
+    fitting = ((span, fill(slot, span, lists)) for span in _spans(line))
+    return next(((span, value) for span, value in fitting if value), None)
+
+
+def _spans(line: str) -> Iterator[str]:
+    said = located_words(line)
+    for length in range(min(len(said), _LONGEST_SPAN), 0, -1):
+        for first, last in zip(said, said[length - 1 :], strict=False):
+            yield line[first.start : last.end]
+
+
+def _fits(slot: str, text: str) -> bool:
+    match slot:
+        case "question":
+            return text.endswith("?") or bool(re.match(_YES_OR_NO, text))
+        case "title":
+            return text[0].isupper() or not is_talk(text)
+        case "introduction":  # "Mara, a smuggler"
+            return _name(re.split("[,:]", text)[0]) is not None and not text.startswith("the ")
+        case "word":
+            return " " not in text
+    return True
+
+
+class _Things(Names):
+    """People lose "one supply" from their supplies."""
+
+    def __init__(self, names: tuple[str, ...]) -> None:
+        super().__init__((name, name) for name in names)
+        self._singular = Names((_singular(name), name) for name in names)
+
+    def find(self, text: str) -> str | None:
+        return super().find(text) or self._singular.find(_singular(text))
+
+
+def _singular(name: str) -> str:
+    return re.sub(r"(?:(?<=ch|sh)es|(?<!s)s)$", "", re.sub("ies$", "y", " ".join(words(name))))
+
+
+@lru_cache(maxsize=32)
+def _names(names: tuple[str, ...], are_things: bool) -> Names:
+    return _Things(names) if are_things else Names((name, name) for name in names)
+
+
+def _name(text: str) -> str | None:
+    """A few words that could name someone or something. "Who is there?" is prose."""
+    name, said = text.rstrip(".?!… "), words(text)
+    fits = 0 < len(said) <= 3 and not _NEVER_IN_A_NAME.intersection(said)
+    return name if fits and not re.search(r"[,;:?!]", name) else None

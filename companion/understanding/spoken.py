@@ -1,0 +1,108 @@
+"""What an utterance means: which of its readings to believe, and then what that one says."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from companion.evidence import Dictated, Heard, Reading
+from companion.phrases import Answer, Command, dice_from_speech
+from companion.phrases.carriers import bare
+from companion.phrases.words import words
+from companion.understanding.context import Context, Line, Request
+from companion.understanding.decide import Candidate, Decision, decide
+from companion.understanding.meanings import (
+    Called,
+    Correction,
+    Held,
+    Meaning,
+    Talk,
+    Told,
+    Unclear,
+)
+from companion.understanding.overlap import despite_overlap, is_over_the_question
+from companion.understanding.steps import by_template, meaning_of
+
+IN_TIME = 8.0  # seconds after a question in which, at a table, an answer needs no check
+_EAGER = 1.5  # seconds before the companion falls silent from which that counts
+_TOO_EARLY = "That came before I had asked. Say it again?"
+
+
+class Understood(NamedTuple):
+    meaning: Meaning
+    line: Line
+    decision: Decision
+
+
+def understand_heard(heard: Heard, context: Context) -> Understood:
+    awake = heard.began <= context.called_until
+    addressed = awake or not context.needs_wake
+    is_open = context.takes_name or (context.takes_story and not context.answers.choices)
+    decision = decide(
+        [[_candidate(each, context, addressed) for each in hearing] for hearing in heard.hearings],
+        expected=awake or (addressed and not is_open),
+        is_quick=heard.effort == 0,
+    )
+    woken = [each for each in heard.hearings[0] if each.woken and decision.woken]
+    text = min(woken, key=lambda each: each.gap).request if woken else heard.words
+    phrase = heard.written or Dictated(heard.words, heard.sound)
+    if (free := heard.hearings[0][0]).woken:
+        phrase = Dictated(free.request[:1].upper() + free.request[1:], heard.sound)
+    line = Line(
+        text,
+        phrase,
+        called=heard.whole and (awake or decision.woken),
+        timely=-_EAGER <= heard.waited <= IN_TIME or is_over_the_question(heard, context),
+        whole=heard.whole,
+        requests=tuple(_with_known_name(each, context) for each in decision.meanings),
+        near=decision.near,
+    )
+    if not words(heard.words):
+        meaning: Meaning = Talk()
+    elif woken and not line.requests and set(words(text)) <= set(words(context.wake_word)):
+        meaning = Called()
+    else:
+        meaning = meaning_of(line, context)
+    if heard.question != context.question:
+        meaning = _before_its_question(meaning, heard, context)
+    return Understood(despite_overlap(meaning, line, heard, context), line, decision)
+
+
+def _candidate(reading: Reading, context: Context, addressed: bool) -> Candidate:
+    # In recognised speech, the hyphen of "2-D6" is no minus, and "2d6!" does not explode.
+    text = re.sub(r"(?<=\d)(-(?=[dD]\W?\d)|!+)", " ", reading.request).rstrip(",")
+    meaning = by_template(text, context, addressed or reading.woken, typed=False)
+    if isinstance(meaning, Command):
+        meaning = Command(meaning.name, tuple(map(_plain, meaning.arguments)))
+    # The wake word and the carriers tell nothing of which request it is.
+    extra = len(words(reading.text)) - len(words(bare(reading.request)))
+    return Candidate(reading, meaning, max(0, reading.guided - extra))
+
+
+def _plain(argument: str) -> str:
+    """One form for "D20." and "a d twenty", so that they are not rivals."""
+    argument = argument.rstrip(".").lstrip("-")
+    return dice_from_speech(argument) or argument
+
+
+def _with_known_name(request: Request, context: Context) -> Request:
+    """In "replace Cattle with Kettle", the first word is the mishearing, and is left alone."""
+    if isinstance(request, Command) and request.name == "replace":
+        from companion.phrases.phonetics import known_name  # slow to load
+
+        old, new = request.arguments
+        known = known_name(new, [name for name in context.names if name != old])
+        return Command("replace", (old, known or new))
+    return request
+
+
+def _before_its_question(meaning: Meaning, heard: Heard, context: Context) -> Meaning:
+    """Speech that began before a question was put cannot answer it."""
+    if isinstance(meaning, Command | Correction | Called):
+        return meaning
+    if context.follows_secret:  # it may be the rest of that secret
+        return Talk() if isinstance(meaning, Talk | Held) else Unclear(_TOO_EARLY)
+    if isinstance(meaning, Told):
+        return replace(meaning, is_late=True)
+    if heard.written and not isinstance(meaning, Held):  # a key has since ended its story
+        return Told(heard.written, is_late=True)
+    return Unclear(_TOO_EARLY) if isinstance(meaning, Answer) else meaning
