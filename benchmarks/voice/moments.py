@@ -37,6 +37,6 @@ def _moments(models: Path) -> dict[str, Context]:
         "yes or no": replace(table, vocabulary=yes_or_no, needs_wake=False),
         "story": replace(STORY, vocabulary=Vocabulary(lists={"person": lines.story_names()})),
         "dictating": dictating,
-        "dictating alone": replace(dictating, needs_wake=False),
+        "dictating alone": replace(dictating, needs_wake=False, is_free_play=True),
         "conferring": conferring,
     }

@@ -36,7 +36,7 @@ def read(text: str, context: Context) -> list[str]:
 
 def _outcomes(meaning: Meaning) -> list[str]:
     if isinstance(meaning, Told):
-        return [STORY + meaning.phrase.text, *(["end story"] if meaning.closes else [])]
+        return [STORY + meaning.phrase.text, *([str(meaning.then)] if meaning.then else [])]
     if isinstance(meaning, FollowUp):
         return [ASKS + meaning.question]
     return [str(meaning)] if is_action(meaning) else []

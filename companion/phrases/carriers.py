@@ -21,10 +21,11 @@ _MORE_OPENERS = f"""({_MORE_GREETINGS}|hey|well|then|yeah|yes|yep|wait|oops|actu
     |i (guess|suppose|reckon|say|said|mean|meant|choose|pick)
     |(i|we) (want|need|would like|have) [you] to
     |(i'd|we'd) like [[you] to]|(i'm|we're) (going to|gonna)|go ahead [and]|time to|let us
-    |(how|what) about|go (with|for)|let's (do|have|say|try|take|play)|make (it|that))"""
+    |(how|what) about [we]|a (bit|little|little bit)
+    |go (with|for)|let's (do|have|say|try|take|play)|make (it|that))"""
 _MORE_CLOSERS = f"""({_HESITATIONS}|thanks|thank you|for us|[right|for] now|then|okay|ok|maybe
     |i (think|guess|suppose)|(will|would|could|can) you|if you (can|would|don't mind)|a (bit|little)
-    |this time|by the way|though)"""
+    |this time|by the way|though|instead|too|as well|tonight)"""
 _MOST_LAYERS = 5  # carriers on one side, as in "um, okay, so, can you, please"
 _ENDS = 200  # characters at each end of a line in which carriers are looked for
 
@@ -61,10 +62,18 @@ def after_wake_word(line: str, wake_word: str) -> str | None:
         return None
     said = [word.text for word in head]
     for start in (0, *_layers(said, _wordings(GREETINGS, _MORE_GREETINGS))):
-        if said[start : start + len(wake)] == wake:
+        rest = said[start + len(wake) :]
+        # Before an "s" it runs into a short request, as "companions stop".
+        runs_on = [*wake[:-1], f"{wake[-1]}s"] if 0 < len(rest) < 3 and rest[0][0] == "s" else wake
+        if said[start : start + len(wake)] in (wake, runs_on):
             return after_word(line[head[start + len(wake) - 1].end :]).lstrip("-–— ")
     rest, comma, last = line.rpartition(",")
     return rest if comma and len(line) < _ENDS and words(last) == wake else None
+
+
+def is_only_carriers(line: str) -> bool:
+    said = words(line[:_ENDS])
+    return len(said) in _layers(said, _openers())
 
 
 def is_hesitation(line: str) -> bool:

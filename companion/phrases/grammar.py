@@ -26,6 +26,8 @@ AFTER_NUMBER = "[dice|die]"
 BEFORE_FACES = "[[i|we] (rolled|got) | it's | it is | that's | it shows]"
 BEFORE_CARD = "[(i|we) (drew|got) | it's | it is] [the]"
 
+_YES_OR_NO = "(yeah | nope | (that's|that is|it's) [not] (true|false|right|wrong|correct))"
+_FEW_CHOICES = 3  # among more, each further wording is a rival to the rest
 _MOST_NUMBERS = 1000
 _MOST_FACES = 12  # a longer roll is left to free recognition
 
@@ -165,6 +167,8 @@ def _answer_rules(answers: Answers) -> Rules:
     others = (other for others in answers.choices.values() for other in others)
     forms: list[Wording] = [(Slot("choice"),)]
     rules: Rules = {"choice": _said([*answers.choices, *others])}
+    if "yes" in answers.choices and len(answers.choices) <= _FEW_CHOICES:
+        rules["choice"] += expanded(_YES_OR_NO)
     if answers.numbers:
         rules["before_number"] = expanded(BEFORE_NUMBER)
         rules["amount"] = _said(map(spelled, answers.numbers[:_MOST_NUMBERS]))

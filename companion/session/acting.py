@@ -5,6 +5,7 @@ from dataclasses import replace
 from companion.errors import BadInput
 from companion.phrases import Answer, Command
 from companion.ports import Tone
+from companion.replies import Wipe
 from companion.session import other_reading, refusals, stories
 from companion.session.answering import answer, correct, take_spelled
 from companion.session.evening import Evening, Response
@@ -40,8 +41,14 @@ def act(evening: Evening, meaning: Meaning, line: Line) -> Response:
             return replace(ask(evening, asked), ok=True, command=Command("repeat"))
     if isinstance(meaning, Unclear):
         state.ask(asked)
+    held = other_reading.as_it_stands(evening, [each.phrase for each in state.held], typed=False)
     with other_reading.remembering(evening, meaning, line):
         response = _with_held_words(evening, meaning, line)
+    if left_out := state.take_left_out():
+        state.pass_over(held)
+        lines = counted(left_out, "line")
+        remark = f'I left out {lines} of what sounded like talk. "Keep that" would keep it all.'
+        response = response.remarking(remark)
     is_taken_back = meaning == Command("undo") or isinstance(meaning, Correction)
     has_failed = (is_at_a_name and not response.ok) or (is_taken_back and given and given.name)
     is_counted = has_failed or not is_at_a_name
@@ -65,6 +72,8 @@ def _with_held_words(evening: Evening, meaning: Meaning, line: Line) -> Response
         return replace(ask(evening, state.offer_held_before(Command("skip"))), ok=True, tone=None)
     step = evening.campaign.log.last_step()
     response = _do(evening, meaning, line)
+    if Wipe() in response.parts:  # They may be the very words that someone wants gone.
+        state.release()
     if state.held and (response.last or not evening.campaign.is_asking(state.held_for)):
         evening.campaign.return_to(step)
         return replace(ask(evening, state.offer_held_before(meaning)), tone=None)
@@ -84,9 +93,11 @@ def _do(evening: Evening, meaning: Meaning, line: Line) -> Response:  # noqa: C9
         case Picked(text):
             return evening.answer(text)
         case Correction(text):
-            return correct(evening, text).remarking("I have changed that.")
+            is_a_name = evening.stage.last_name or evening.state.question.follows_secret
+            to = "" if is_a_name else f" to {text}"  # A name is read back, and a secret never.
+            return correct(evening, text).remarking(f"I have changed that{to}.")
         case Told():
-            return stories.tell(evening, meaning, line.typed)
+            return _tell(evening, meaning, line.typed)
         case Release():
             return _release(evening, meaning, line)
         case Spelled(word):
@@ -99,7 +110,17 @@ def _do(evening: Evening, meaning: Meaning, line: Line) -> Response:  # noqa: C9
             return ask(evening, meaning)
         case Unclear(reason):
             return refusals.unclear(evening, reason, line)
-    return Response(asks="nothing" if evening.state.held else "whole")
+    is_telling = evening.state.held or evening.mid_story
+    return Response(asks="nothing" if is_telling else "whole")
+
+
+def _tell(evening: Evening, told: Told, typed: bool) -> Response:
+    response = stories.tell(evening, told, typed)
+    if told.then and not told.is_late:
+        return obey(evening, told.then)
+    if told.offer:
+        return replace(ask(evening, told.offer), ok=True, tone=None)
+    return response
 
 
 def obey(evening: Evening, command: Command) -> Response:
@@ -126,10 +147,9 @@ def _ask_for_argument(evening: Evening, command: Command) -> Response:
 def _release(evening: Evening, release: Release, line: Line) -> Response:
     waiting = release.then
     if not release.keep:
-        held = evening.state.release()
+        held = [each.phrase for each in evening.state.release()]
+        evening.state.pass_over(other_reading.as_it_stands(evening, held, typed=False))
         response = _do(evening, waiting, line) if waiting else Response()
-        if not waiting:
-            other_reading.pass_over(evening, held, typed=False)
         return response.remarking("I have not kept it.")
     stories.keep_held(evening)
     if waiting is None:

@@ -193,10 +193,10 @@ class OpenCampaign:
 
     def return_to(self, step: int) -> None:
         """Take back what one line has done since that step was the last."""
-        if self.log.last_step() > step:
-            self.undo()
-        elif self.log.last_step() < step:
+        if self.log.last_step() < step:
             self.redo()
+        while self.log.last_step() > step:
+            self.undo()
 
     def tidy(self) -> None:
         """Leave a half-told story as one entry, and the journals current."""

@@ -48,6 +48,7 @@ def context_of(evening: Evening, spoken: bool) -> Context:
         last_answers=state.given.answers if state.given else None,
         last_name=state.given.name if state.given else "",
         follows_secret=state.question.follows_secret,
+        is_free_play=prompt.takes_commands,
         is_solemn=prompt.entry is not None and prompt.entry.kind == "eulogy",
         is_overheard=prompt.still_secret and evening.at_table,
     )

@@ -146,13 +146,18 @@ class Evening:
     def _hint(self) -> str:
         if not self.controls.listener:
             return ""
-        hints = []
+        hints, wake_word = [], self.controls.settings.wake_word
         if self.at_table and not self.knows_wake_word:
-            self.knows_wake_word = True
             hints.append(
                 "Talk among yourselves as you like. Just answer my questions, and for anything "
-                f'else start with "{self.controls.settings.wake_word}".'
+                f'else start with "{wake_word}".'
             )
+        elif self.prompt.is_filler and not self.knows_wake_word:
+            hints.append(
+                f'When you want something from me, start with "{wake_word}", so that I never take '
+                "it for story."
+            )
+        self.knows_wake_word = self.knows_wake_word or bool(hints)
         if self.prompt.kind == "story" and self.hints_left:
             self.hints_left -= 1
             skip = "" if self.prompt.is_filler else ', or "skip" to pass'

@@ -10,7 +10,7 @@ def how_to_answer(evening: Evening) -> str:
     others = f", or say {listed(prompt.choices, 'or')}" if prompt.choices else ""
     match prompt.kind:
         case "choose":
-            return f"You can answer {listed(prompt.choices, 'or')}."
+            return f"You can answer {listed(prompt.choices, 'or').replace('-', ' ')}."
         case "number":
             return f"Give me a number from {low} to {high}{others}."
         case "roll":

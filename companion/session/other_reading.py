@@ -37,15 +37,15 @@ def remembering(evening: Evening, meaning: Meaning, line: Line) -> Iterator[None
         kept = Kept(
             meaning.phrase.text, meaning.near, campaign.position, newest.id if newest else 0
         )
-        if state.held or meaning.closes != line.typed:  # more happens than that a line is kept
+        if state.held or meaning.then:  # more happens than that a line is kept
             state.forget_slips()
             kept = replace(kept, text="", near="")
         yield
         state.keep(kept)
         return
     is_unused = isinstance(meaning, Command | Unclear | FollowUp) and evening.mode in IN_PLAY
-    pass_over(evening, [line.phrase] if is_unused else [], line.typed)
-    before = state.not_kept
+    before = as_it_stands(evening, [line.phrase] if is_unused else [], line.typed)
+    state.pass_over(before)
     yield
     if isinstance(meaning, Command) and before:
         # What has been struck or erased must not be kept with the line, to come back with it.
@@ -55,13 +55,13 @@ def remembering(evening: Evening, meaning: Meaning, line: Line) -> Iterator[None
         state.forget_slips()
 
 
-def pass_over(evening: Evening, phrases: Sequence[Dictated], typed: bool) -> None:
+def as_it_stands(evening: Evening, phrases: Sequence[Dictated], typed: bool) -> NotKept | None:
+    """What "keep that" would need, to keep these phrases at this point of play."""
     if evening.mode is LOBBY or not phrases:
-        evening.state.pass_over(None)
-        return
+        return None
     campaign, settings = evening.campaign, evening.controls.settings
     step, story = campaign.log.last_step(), campaign.story_so_far()
-    evening.state.pass_over(NotKept(tuple(phrases), typed, None, step, story, settings))
+    return NotKept(tuple(phrases), typed, None, step, story, settings)
 
 
 def keep(evening: Evening, line: NotKept) -> Response:

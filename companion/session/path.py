@@ -95,7 +95,7 @@ def _passes_in_silence(evening: Evening, meaning: Meaning, given: Typed | Heard)
         phrase = meaning.phrase
         if not evening.campaign.keeps_audio:
             phrase = Dictated(phrase.text, mark_before=phrase.mark_before)
-        evening.state.hold(phrase, evening.campaign.underlying_question)
+        evening.state.hold(replace(meaning, phrase=phrase), evening.campaign.underlying_question)
     return isinstance(meaning, Talk | Called | Held)
 
 

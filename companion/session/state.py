@@ -13,7 +13,15 @@ from companion.evidence import Dictated
 from companion.phrases import Answers, Command
 from companion.session.position import Position
 from companion.settings import Settings
-from companion.understanding.meanings import Called, Declined, FollowUp, Meaning, Release, check
+from companion.understanding.meanings import (
+    Called,
+    Declined,
+    FollowUp,
+    Held,
+    Meaning,
+    Release,
+    check,
+)
 
 # Every timer runs on the sound's own clock, so a recording behaves as a microphone does.
 LULL = 10.0  # seconds of quiet, after which held words are offered
@@ -94,9 +102,10 @@ class State:
     follow_up: FollowUp | None = None
     asleep: bool = False
     called_until: float = -1
-    held: tuple[Dictated, ...] = ()
+    held: tuple[Held, ...] = ()
     held_for: int = 0  # the campaign's number for the question
     was_offered: bool = False  # the held words were, after a lull
+    left_out: int = 0  # how many held lines the line in hand has dropped as talk
     given: Given | None = None
     not_kept: NotKept | None = None
     kept: tuple[Kept, ...] = ()  # the last few lines, if each became story
@@ -173,9 +182,9 @@ class State:
     def break_paragraph(self, is_due: bool) -> None:
         self.question = replace(self.question, new_paragraph=is_due)
 
-    def hold(self, phrase: Dictated, question: int) -> None:
+    def hold(self, line: Held, question: int) -> None:
         """Going on talking answers the offer after a lull, but not the one before moving on."""
-        self.held, self.held_for, self.called_until = (*self.held, phrase), question, -1
+        self.held, self.held_for, self.called_until = (*self.held, line), question, -1
         if not (self.follow_up and self.follow_up.outlasts_talk):
             self.follow_up = None
 
@@ -184,7 +193,16 @@ class State:
         del held[place]
         self.held = tuple(held)
 
-    def release(self) -> tuple[Dictated, ...]:
+    def leave_out_talk(self) -> None:
+        """Unless nothing else is held: then the players know best."""
+        if story := tuple(each for each in self.held if not each.sounds_like_talk):
+            self.held, self.left_out = story, len(self.held) - len(story)
+
+    def take_left_out(self) -> int:
+        count, self.left_out = self.left_out, 0
+        return count
+
+    def release(self) -> tuple[Held, ...]:
         held, self.held, self.was_offered = self.held, (), False
         return held
 

@@ -22,7 +22,7 @@ def tell(evening: Evening, told: Told, typed: bool) -> Response:
         with campaign.going_on():
             response = evening.answer(told.phrase.text)
         # What reads as a sentence gets no remark, though a retry would still take it out.
-        if not told.near or re.search(r"[.?!]$|, [a-z]+ ", told.phrase.text):
+        if not told.near or told.offer or re.search(r"[.?!]$|, [a-z]+ ", told.phrase.text):
             return response
         return response.remarking(
             "That is in the story. If it was a command, try it again and I will take it out. "
@@ -32,8 +32,6 @@ def tell(evening: Evening, told: Told, typed: bool) -> Response:
         start(evening)
     keep_held(evening)
     dictate(evening, told.phrase)
-    if told.closes:
-        return replace(close(evening), command=Command("end story"))
     return Response(tone=Tone.SAVED)
 
 
@@ -54,8 +52,9 @@ def keep_held(evening: Evening) -> None:
     """Each phrase is let go only once it is stored, so a full disk loses none."""
     if not evening.state.held:
         return
+    evening.state.leave_out_talk()
     while evening.state.held:
-        dictate(evening, evening.state.held[0])
+        dictate(evening, evening.state.held[0].phrase)
         evening.state.drop_held(0)
     start(evening)
 

@@ -13,7 +13,7 @@ from companion.phrases.templates import Slot, Wording, after_word, expanded, mat
 from companion.phrases.words import Word, located_words, words
 from companion.understanding.slots import LONGEST_REQUEST, OPEN, Lists, fill
 
-_ANY_WORDS = {Slot("text"), Slot("name")}
+_ANY_WORDS = {Slot("text"), Slot("name"), Slot("thing")}
 _OPEN = {Slot(name) for name in OPEN}
 _MOST_WORDS_IN_A_SLIP = 4  # a longer line that starts with a command's word reads as prose
 _REPORTED = re.compile(
@@ -31,7 +31,7 @@ def commands_in(
     for core in cores(line):
         said = _words_of(core)
         by_start = _by_first_word(phrases, typed)
-        for name, wording, is_typed in (*by_start[said[0].text], *by_start[""]) if said else ():
+        for phrase, wording, is_typed in (*by_start[said[0].text], *by_start[""]) if said else ():
             is_open = not _OPEN.isdisjoint(wording)
             if is_typed and is_open and not (may_be_open and line.startswith(core)):
                 continue
@@ -40,7 +40,9 @@ def commands_in(
             filled = match(wording, core, said, lambda slot, text: fill(slot.name, text, lists))
             if filled is not None:
                 is_free = is_open or not _ANY_WORDS.isdisjoint(wording)
-                found.append(((is_free, name.split()[0] not in wording), Command(name, filled)))
+                lacking = ("",) * (len(phrase.needs) - len(filled)) if filled else ()
+                order = is_free, phrase.name.split()[0] not in wording
+                found.append((order, Command(phrase.name, filled + lacking)))
     # Free words fit anything, so a wording without them is the better reading. So is one that has
     # its command's own name: "pass" is `pass`, and `skip` only if that does not apply.
     return list(dict.fromkeys(command for _, command in sorted(found, key=lambda each: each[0])))
@@ -92,13 +94,13 @@ def _words_of(line: str) -> list[Word]:
 @lru_cache(maxsize=16)
 def _by_first_word(
     phrases: tuple[Phrase, ...], typed: bool
-) -> dict[str, list[tuple[str, Wording, bool]]]:
-    """Each command's name, wording, and whether that is only typed. A slot first has no word."""
+) -> dict[str, list[tuple[Phrase, Wording, bool]]]:
+    """Each command, wording, and whether that is only typed. A slot first has no word."""
     found = defaultdict(list)
     for phrase in phrases:
         for wording, is_typed in _wordings(phrase, typed):
             start = "" if isinstance(wording[0], Slot) else wording[0]
-            found[start].append((phrase.name, wording, is_typed))
+            found[start].append((phrase, wording, is_typed))
     return found
 
 

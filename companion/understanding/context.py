@@ -47,6 +47,7 @@ class Context:
     last_answers: Answers | None = None  # of the question that the last line answered
     last_name: str = ""  # the name that the last line gave
     follows_secret: bool = False
+    is_free_play: bool = False  # no game is asking, so a yes-or-no question is for the oracle
     is_solemn: bool = False  # a eulogy is asked for, where "goodbye" is meant for the dead
     is_overheard: bool = False  # others would hear the secret that is asked for
 
@@ -90,6 +91,13 @@ class Context:
     @cached_property
     def unprompted(self) -> tuple[Phrase, ...]:
         return tuple(phrase for phrase in self.vocabulary.phrases if phrase.unprompted)
+
+    def is_addressed(self, line: Line) -> bool:
+        """Whether it is for the companion, as a request or as story."""
+        return line.called or line.typed or not self.needs_wake
+
+    def must_be_a_request(self, line: Line) -> bool:
+        return line.called or (self.is_addressed(line) and not self.takes_story)
 
     def phrases(self, addressed: bool) -> tuple[Phrase, ...]:
         """The commands that a line may be."""

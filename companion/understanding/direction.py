@@ -12,7 +12,7 @@ _LOW = r"slow(?:er|ly)?|quiet(?:er|ly)?|soft(?:er|ly)?|low|faint|whisper\w*"
 _RAISE = r"""up|increase\w*|raise\w*|rise|boost|hurry|accelerate|amplify|max\w*|add|gain\w*|get|got
     |found|find|earn\w*|more"""
 _LOWER = r"""down|decrease\w*|reduce\w*|lower\w*|lessen|limit|soften|drop\w*|lose|lost|spend|spent
-    |use[ds]?|subtract|remove|deduct|fewer|less"""
+    |use[ds]?|spending|off|away|damage|costs?|subtract|remove|deduct|fewer|less"""
 _TURNED = r"\b(?:too|so|not|dont|stop|less|very|really|quit|never)(?: \w+){0,3}? "
 _UNHEARD = re.compile(r"\b(?:cant|cannot|can not|hardly|barely|hard to|trouble) hear")
 _LEFT_BEHIND = re.compile(r"\b(?:cant|cannot|can not|hard to) (?:keep up|follow)|take your time")
@@ -20,7 +20,7 @@ _LEFT_BEHIND = re.compile(r"\b(?:cant|cannot|can not|hard to) (?:keep up|follow)
 
 def asks_for_more(line: str) -> bool | None:
     """None if the line names no direction, or both."""
-    clauses = [" ".join(words(clause)) for clause in re.split(r"[,.;!?]|\band\b", line)]
+    clauses = [" ".join(words(clause)) for clause in re.split(r", so\b|[,.;!?]|\band\b", line)]
     votes = {vote for clause in clauses if (vote := _clause(clause)) is not None}
     return votes.pop() if len(votes) == 1 else None
 
@@ -33,7 +33,9 @@ def _clause(text: str) -> bool | None:
         # "A little too fast" is a complaint, and "so much faster" is not.
         turns = _TURNED if not quality[0].endswith("er") else r"\b(?:not|dont)\b.*"
         return bool(quality["high"]) != bool(re.search(f"{turns}$", before))
-    found = re.search(rf"(?x)\b(?:(?P<lower>{_LOWER})|{_RAISE})\b", text)
+    # "Use up" lowers, though it has an "up".
+    found = re.search(rf"(?x)\b(?P<lower>{_LOWER})\b", text)
+    found = found or re.search(rf"(?x)\b(?P<lower>)(?:{_RAISE})\b", text)
     if found is None or re.search(r"\b(?:not|dont|never)\b", text[: found.start()]):
         return None
     return not found["lower"]

@@ -19,7 +19,7 @@ from companion.understanding.yes_no import WORDS, starts_with_yes_or_no, yes_or_
 LONGEST = 300  # characters; a longer line is a speech, and no answer
 # Words that say nothing beyond "this is my answer".
 _PLAIN = frozenset(
-    """i ill im id we well were lets let us me my our you it its that thats this is was be will
+    """i ill im ive id we well were lets let us me my our you it its that thats this is was be will
     would a an the and then to on in at of for with over down up from them those one side flank
     way option choice go going gonna do take pick choose want like use try think guess say make
     give roll rolled rolling throw threw got get drew came shows dice die just only please okay
@@ -43,6 +43,8 @@ _ASKS = re.compile(
     r"(?i)(?!(how|what) about|what you|why not$)"
     r"(what|whats|why|how|who|whos|which|where|when|is|are|does|did|if)\b"
 )
+_SOUND_ALIKE = {"too": "two", "to": "two", "for": "four", "won": "one", "ate": "eight"}
+_LAST_SOUND = re.compile(rf"\b(roll|rolled|take|with|a|an|sector),? ({'|'.join(_SOUND_ALIKE)})\W*$")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _AMOUNTS = {"single": 1, "couple": 2, "pair": 2}
 _SEVERAL = re.compile(
@@ -54,7 +56,12 @@ _MOST_STRAYS = 2  # around a yes or a no that is only implied
 
 class Found(NamedTuple):
     text: str  # the typed form
-    is_plain: bool  # the line says nothing else, so it is hardly talk or story
+    strays: int  # how many of the line's words have nothing to do with it
+
+    @property
+    def is_plain(self) -> bool:
+        """The line says nothing else, so it is hardly talk or story."""
+        return not self.strays
 
 
 def answer_in(line: str, answers: Answers, question: str = "") -> Found | None:
@@ -63,24 +70,24 @@ def answer_in(line: str, answers: Answers, question: str = "") -> Found | None:
         return None
     carriers = set(words(line)) - set(words(bare(line)))
     known = _PLAIN | carriers | set(words(question))
-    text = _DENIED.sub(",", _NO_NUMBER.sub(" ", line.lower()))
+    text = _DENIED.sub(",", _numbers_only(line))
     *earlier, last = _SECOND_THOUGHT.split(text)
     for part in (last, text) if earlier else (text,):
         if found := _only_answer(part, answers):
-            return Found(found[0], known.issuperset(found[1]))
+            return Found(found[0], len(set(found[1]) - known))
     if answers.faces and (faces := faces_in(line, answers, answers.count)):
         return faces
     agreeing = {each: read_answer(replace(answers, faces=None), each) for each in (YES, NO)}
     if (said := yes_or_no(line)) and (choice := agreeing[said[0]]):
         strays = set(said[1]) - set(words(question))
         if starts_with_yes_or_no(line) or len(strays) <= _MOST_STRAYS:
-            return Found(choice, not strays)
+            return Found(choice, len(strays))
     return None
 
 
 def faces_in(line: str, answers: Answers, count: int) -> Found | None:
     """Exactly so many faces, among any other words: "two fours and, uh, a ten"."""
-    text = _SEVERAL.sub(_one_by_one, _NO_NUMBER.sub(" ", line.lower()))
+    text = _SEVERAL.sub(_one_by_one, _numbers_only(line))
     if not answers.faces or answers.faces.start < 0 or re.search(r"\bor\b|\d\.\d|(?<!\d)-\d", text):
         return None
     parts = [words(part) for part in _SECOND_THOUGHT.split(_DENIED.sub(",", text))]
@@ -90,8 +97,14 @@ def faces_in(line: str, answers: Answers, count: int) -> Found | None:
     strays = {word for part in parts for word in part if whole_number([word]) is None}
     for faces in (given[-1], mended):
         if read := read_faces(" ".join(faces), answers.faces, count):
-            return Found(" ".join(map(str, read)), _PLAIN.issuperset(strays))
+            return Found(" ".join(map(str, read)), len(strays - _PLAIN))
     return None
+
+
+def _numbers_only(line: str) -> str:
+    """Without the words that only look like answers, and with a last "too" as the number."""
+    text = re.sub(r"^right(?=, | (?:down|in|through|up) )", "", _NO_NUMBER.sub(" ", line.lower()))
+    return _LAST_SOUND.sub(lambda found: f"{found[1]} {_SOUND_ALIKE[found[2]]}", text)
 
 
 def _one_by_one(found: re.Match[str]) -> str:

@@ -43,6 +43,15 @@ def _weigh(context: Context, heard: Heard) -> Weight:
     return Weight(decision.is_close, meaning != Talk(), isinstance(meaning, Told | Held), wait)
 
 
+def _among_any_words(context: Context) -> list[Wording]:
+    """An engine writes "we need to pours". This has it try the safety word there."""
+    if context.wants != "story":
+        return []
+    safety = (each.name for each in context.unprompted if each.interrupts and each.cues)
+    ends: tuple[Wording, ...] = ((), (ANY,))
+    return [(*a, *words(name), *b) for name in safety for a in ends for b in ends if a or b]
+
+
 def _rules(context: Context) -> Rules:
     answers: list[Wording] = [(Slot("answer"),)]
     if context.is_spelling:
@@ -65,5 +74,11 @@ def _rules(context: Context) -> Rules:
         "request": (*wordings_of(context.phrases(addressed=True)), *answers),
         "unprompted": (*wordings_of(context.phrases(is_addressed)), *answers),
         # The wake word and any words is a sentence too: that is how we know that we were called.
-        START: ((*wake, *carried("request")), (*wake, ANY), wake, carried("unprompted")),
+        START: (
+            *_among_any_words(context),
+            (*wake, *carried("request")),
+            (*wake, ANY),
+            wake,
+            carried("unprompted"),
+        ),
     }

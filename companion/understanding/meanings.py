@@ -16,8 +16,9 @@ class Told:
 
     phrase: Dictated
     opens: bool = False  # they came after "start story", in one breath
-    closes: bool = False  # they came before "end story", or were typed
+    then: Command | None = None  # which followed them in that breath, such as "end story"
     near: str = ""  # the command that they may have been meant for
+    offer: "FollowUp | None" = None  # asks whether they were. They are kept meanwhile.
     is_late: bool = False  # they were for a question that has passed
 
 
@@ -26,6 +27,7 @@ class Held:
     """Said at a table after a story question. It may be the story, or only talk."""
 
     phrase: Dictated
+    sounds_like_talk: bool = False
 
 
 @dataclass(frozen=True)

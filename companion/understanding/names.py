@@ -26,14 +26,17 @@ _NAMING = re.compile(
         )\b[\s,.:]*(?:just[ ])?(?P<name>\W?\w.*)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_PROPOSING = re.compile(
+    r"(?i)(?:\w+, )*(?:(?:how|what) about|(?:let['’]s )?go with) (?P<name>\w.*)"
+)
 # These may come before or after a name, and also around other words.
 _BEFORE = re.compile(
     rf"(?i)^(?:(?:i|he|she|they|it|this|that|there|we){_IS}|(?:we|i)(?: also)? have|we['’]ve got"
-    r"|also|plus|add|me,)(?: also| just)?(?: me,)? "
+    r"|where|also|plus|add|and|just|maybe|me,)(?: also| just)?(?: me,)? "
 )
 _AFTER = re.compile(
     rf"(?i)(?:,? (?:too|as well|here|{_IS.replace(' ', '')} (?:{_WHOSE}|playing|here)(?: too)?)"
-    r"|[,.]? (?:and )?(?:that|it)['’]s (?:it|all|every\w+|just me))\W*$"
+    r"|[,.]? (?:and )?(?:that|it)['’]s (?:it|all(?: of us)?|every ?\w+|just me))\W*$"
 )
 
 
@@ -49,7 +52,11 @@ def name_in(line: str) -> Name | None:
     for core in cores(line):
         if (found := _NAMING.fullmatch(core)) and not is_talk(name := _trimmed(found["name"])):
             return Name(with_capitals(name), True)
-    for core in sorted(cores(line), key=len, reverse=True):
+    if (found := _PROPOSING.fullmatch(line)) and not is_talk(name := _trimmed(found["name"])):
+        return Name(with_capitals(name), False)
+    is_one_name = line.istitle() and "," not in line and not _BEFORE.match(line)  # "Cool Hand"
+    clauses = (each for each in re.split(r"[,.] ", line)[:0:-1] if _BEFORE.match(each))
+    for core in (*([line] if is_one_name else []), *sorted(cores(line), key=len), *clauses):
         name = _trimmed(_BEFORE.sub("", _AFTER.sub("", core)))
         if name and not is_talk(name) and is_written_as_a_name(name):
             return Name(name, False)

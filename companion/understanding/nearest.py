@@ -11,20 +11,20 @@ from companion.understanding.commands import commands_in
 from companion.understanding.context import Context
 from companion.understanding.direction import asks_for_more
 from companion.understanding.meanings import Meaning, either
-from companion.understanding.slots import OPEN, Lists, found_in
+from companion.understanding.slots import FREE, Lists, found_in
 from companion.understanding.unmeant import UNMEANT
 
-# Likeness is the cosine of two sentences' vectors. The benchmark's wording rows set these.
-ADDRESSED = 0.55  # the least that is acted on, in a line for the companion
-IN_A_STORY = 0.78  # the same for a line that may be story
-AMONG_TALK = 0.9  # and for one that is probably talk
+# Likeness is the cosine of two sentences' vectors.
 WORD_FOR_WORD = 0.999  # which needs no model
+_SURE = 0.85  # where this much is asked for, one clause of a line is not enough
 _CUE = 0.2  # added for a command whose cue is in the line
 _PART_COST = 0.08  # how much less a single clause counts than the whole line
 _LONGEST = 200  # characters
 # The examples use these names, so a line's own are changed to them before it is compared.
-_STAND_INS = {"counter": "supplies", "list": "pack", "person": "Mara"}
-_DENIES = re.compile(r"(?:dont|do not|never|no need to|i (?:dont|do not) want(?: you)? to) ")
+_STAND_INS = {"counter": "supplies", "list": "pack", "person": "Mara", "item": "rope"}
+_DENIES = re.compile(
+    r"(?:dont|do not|never(?! mind)|no need to|i (?:dont|do not) want(?: you)? to) "
+)
 
 
 class _Match(NamedTuple):
@@ -42,7 +42,7 @@ def nearest(line: str, context: Context, addressed: bool, least: float) -> Meani
         best = _Match(1, examples[text], text)
     elif least >= WORD_FOR_WORD:
         return None
-    elif least <= IN_A_STORY and (command := _in_last_clause(line, phrases, lists)):
+    elif least < _SURE and (command := _in_last_clause(line, phrases, lists)):
         return command
     else:
         best = _best(line, examples, context)
@@ -61,13 +61,9 @@ def nearest(line: str, context: Context, addressed: bool, least: float) -> Meani
 
 @lru_cache(maxsize=16)
 def examples_of(phrases: tuple[Phrase, ...]) -> dict[str, Phrase | None]:
-    """A command with no examples is never run on likeness. One with some has its manual's too."""
-    own: dict[str, Phrase | None] = {
-        each: phrase
-        for phrase in phrases
-        if phrase.examples
-        for each in (phrase.example, *phrase.examples)
-    }
+    """A command with no examples is never run on likeness."""
+    own: dict[str, Phrase | None] = {each: p for p in phrases for each in p.examples}
+    own |= {p.example: p for p in phrases if p.examples and not p.needs}
     return {_plain(each): phrase for each, phrase in (own | dict.fromkeys(UNMEANT)).items()}
 
 
@@ -78,7 +74,7 @@ def _in_last_clause(line: str, phrases: tuple[Phrase, ...], lists: Lists) -> Com
 
 
 def _best(line: str, examples: dict[str, Phrase | None], context: Context) -> _Match:
-    said = f" {' '.join(words(line))} "
+    said = f" {' '.join(words(_plain(line)))} "
     cued = {p.name for p in examples.values() if p and any(f" {cue} " in said for cue in p.cues)}
     for slot, stand_in in _STAND_INS.items():
         if context.vocabulary.lists.get(slot) and (
@@ -99,9 +95,7 @@ def _best(line: str, examples: dict[str, Phrase | None], context: Context) -> _M
 
 def _with_arguments(phrase: Phrase, line: str, lists: Lists) -> Command:
     """With what it needs, as far as the line has it."""
-    found = (
-        None if slot in (*OPEN, "name") else found_in(line, slot, lists) for slot, _ in phrase.needs
-    )
+    found = (None if slot in FREE else found_in(line, slot, lists) for slot, _ in phrase.needs)
     arguments = tuple(each[1] if each else "" for each in found)
     return Command(phrase.name, arguments if any(arguments) else ())
 
@@ -111,7 +105,8 @@ def _clauses(line: str) -> list[str]:
 
 
 def _plain(line: str) -> str:
-    return " ".join(re.findall(r"[\w']+", line.lower().replace("’", "'")))
+    text = " ".join(re.findall(r"[\w']+", line.lower().replace("’", "'")))
+    return re.sub(r"\bby\b(?=$| bye?\b| (?:for )?now$)", "bye", text)  # as engines write it
 
 
 def _denies(line: str) -> bool:

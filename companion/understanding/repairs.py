@@ -11,7 +11,7 @@ from companion.understanding.names import as_said, is_talk, name_in, with_capita
 from companion.understanding.yes_no import yes_or_no
 
 _REPAIR = re.compile(
-    r"(?i)(?:(?:oh|um|uh|hmm)\W+)*(?P<no>(?:(?:no|nope|sorry|wait|actually|oops)\b\W+)*)"
+    r"(?i)(?:(?:oh no|oh|um|uh|hmm)\W+)*+(?P<no>(?:(?:no|nope|sorry|wait|actually|oops)\b\W+)*)"
     r"(?P<wrong>not [^,.]+[,.]\s*)?"
     r"(?P<meant>(?:(?:i|we) (?:said|meant|mean)|(?:it|that) should be|change (?:it|that) to)\W+)?"
     r"(?P<rest>.*?)(?:,? not [^,.]+)?\W*"
@@ -27,7 +27,14 @@ def repair(line: Line, context: Context) -> Meaning | None:
         return _name(line, found["rest"], objects, bool(found["meant"]), context)
     if objects and context.last_answers:
         answer = answer_in(found["rest"], context.last_answers)
-        return Correction(answer.text) if answer and answer.is_plain else None
+        # After a bare "no", what would answer the open question does.
+        is_bare = not found["meant"] and not re.search("(?i)wait|actually|oops", found["no"])
+        if (
+            answer
+            and answer.is_plain
+            and not (is_bare and answer_in(found["rest"], context.answers))
+        ):
+            return Correction(answer.text)
     return None
 
 

@@ -9,6 +9,7 @@ from companion.understanding.context import Context
 from companion.understanding.in_line import LONGEST
 from companion.understanding.nearest import nearest
 from companion.understanding.stories import may_be_a_request
+from companion.understanding.yes_no import is_yes_or_no
 
 _SAME_WORDS = 0.8  # the share of their letters that two tries have in common
 _SAME_WORDS_IF_NEAR = 0.6  # and if the first was already nearly that command
@@ -19,7 +20,7 @@ def is_retry(kept: str, near: str, line: str, command: Command, context: Context
     if not kept or max(len(kept), len(line)) > LONGEST:
         return False
     before, now = (" ".join(spoken(bare(each))) for each in (kept, line))
-    if before == now:
+    if before == now or (near == command.name and is_yes_or_no(line)):  # "Did you mean …?" "Yes."
         return True
     if not may_be_a_request(kept):  # "I draw a card" is story, even just before "draw a card"
         return False

@@ -10,8 +10,9 @@ from companion.phrases.words import Names, located_words, words, words_and_signs
 from companion.understanding.names import is_talk
 
 Lists = Mapping[str, Sequence[str]]
-# Any words fit these. All but the first are for typed wordings only.
+# Any words fit these. The last three are for typed wordings only.
 OPEN = ("text", "question", "title", "introduction", "word")
+FREE = (*OPEN, "name", "thing")  # nothing marks these off within a sentence
 LONGEST_REQUEST = 2000  # characters, apart from the text of an open slot
 _YES_OR_NO = r"(?i)(is|are|am|was|were|do|does|did|has|have|had|will|would|can|could|should|if)\b"
 
@@ -36,6 +37,8 @@ def fill(slot: str, text: str, lists: Lists) -> str | None:
         return None
     if slot == "name" or (slot == "Name" and text[0].isupper()):
         return _name(text)
+    if slot == "thing":  # such as "a loaf of bread"
+        return _name(text, most_words=5)
     if slot == "dice":
         text = text.rstrip(".,?… ")
         text = text if _ENDS_EXPLODING.search(text) else text.rstrip("!")
@@ -54,6 +57,9 @@ def found_in(line: str, slot: str, lists: Lists) -> tuple[str, str] | None:
     """The longest stretch of the line that fits the slot, and its typed form."""
     if slot == "dice":
         line = _SIDES_LAST.sub(r"\1 sided dice", line)
+    if slot == "item":  # "the rope" is "a rope"
+        named = [each for each in lists.get(slot, ()) if set(words(each)[-1:]) & set(words(line))]
+        return (named[0], named[0]) if len(named) == 1 else None
     fitting = ((span, fill(slot, span, lists)) for span in _spans(line))
     return next(((span, value) for span, value in fitting if value), None)
 
@@ -68,7 +74,7 @@ def _spans(line: str) -> Iterator[str]:
 def _fits(slot: str, text: str) -> bool:
     match slot:
         case "question":
-            return text.endswith("?") or bool(re.match(_YES_OR_NO, text))
+            return "?" in text or bool(re.match(_YES_OR_NO, text))
         case "title":
             return text[0].isupper() or not is_talk(text)
         case "introduction":  # "Mara, a smuggler"
@@ -98,8 +104,8 @@ def _names(names: tuple[str, ...], are_things: bool) -> Names:
     return _Things(names) if are_things else Names((name, name) for name in names)
 
 
-def _name(text: str) -> str | None:
+def _name(text: str, most_words: int = 3) -> str | None:
     """A few words that could name someone or something. "Who is there?" is prose."""
-    name, said = text.rstrip(".?!… "), words(text)
-    fits = 0 < len(said) <= 3 and not _NEVER_IN_A_NAME.intersection(said)
+    name, said = text.rstrip(".,?!… "), words(text)
+    fits = 0 < len(said) <= most_words and not _NEVER_IN_A_NAME.intersection(said)
     return name if fits and not re.search(r"[,;:?!]", name) else None

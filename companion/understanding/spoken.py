@@ -19,11 +19,12 @@ from companion.understanding.meanings import (
     Told,
     Unclear,
 )
-from companion.understanding.overlap import despite_overlap, is_over_the_question
+from companion.understanding.overlap import despite_overlap, interrupts, is_over_the_question
 from companion.understanding.steps import by_template, meaning_of
 
 IN_TIME = 8.0  # seconds after a question in which, at a table, an answer needs no check
 _EAGER = 1.5  # seconds before the companion falls silent from which that counts
+_SAFETY_GAP = 5.0  # log probability
 _TOO_EARLY = "That came before I had asked. Say it again?"
 
 
@@ -62,9 +63,21 @@ def understand_heard(heard: Heard, context: Context) -> Understood:
         meaning = Called()
     else:
         meaning = meaning_of(line, context)
+        if isinstance(meaning, Told) and not meaning.then:
+            meaning = _safety_word(line, heard, context) or meaning
     if heard.question != context.question:
         meaning = _before_its_question(meaning, heard, context)
     return Understood(despite_overlap(meaning, line, heard, context), line, decision)
+
+
+def _safety_word(line: Line, heard: Heard, context: Context) -> Meaning | None:
+    """By a reading that fits nearly as well, and has one among its other words."""
+    for reading in heard.hearings[0]:
+        if reading.guided and reading.has_any and 0 < reading.gap <= _SAFETY_GAP:
+            meaning = meaning_of(replace(line, text=reading.text), context)
+            if interrupts(meaning, context):
+                return meaning
+    return None
 
 
 def _candidate(reading: Reading, context: Context, addressed: bool) -> Candidate:

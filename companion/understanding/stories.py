@@ -1,61 +1,82 @@
-"""Where a story starts and ends within one breath, and which short lines are surely story."""
+"""Where a story starts and ends within one breath, and which lines are surely story."""
 
 import re
 from dataclasses import replace
 
 from companion.evidence import Dictated
-from companion.phrases.carriers import bare
+from companion.phrases import Command
+from companion.phrases.carriers import after_wake_word, bare, is_only_carriers
 from companion.phrases.words import words
+from companion.understanding.commands import commands_in
+from companion.understanding.context import Context
 from companion.understanding.meanings import Told
 
+END_STORY = Command("end story")
+_AFTER_A_SENTENCE = (END_STORY, Command("pause"), Command("x card"))
 _OPENING = re.compile(
     r"(?i)\W*(?:(?:okay|ok|right|so|um|alright)\W+)*(?:start|begin)(?: the| my)? story\W+(?=\w)"
 )
-# Engines write "and story" as often as "end story". A few closers count as a last sentence too.
+# Engines write "and story" as often as "end story", and seldom with a full stop before it.
 _ENDING = (
-    r"(?i)(?:,?\s+{wake}\W+[ea]nd\W+(?:(?:the|of|my)\s+)?story"
-    r"|(?<!\ba)(?<!\bthe)(?<!\bdead),?\s+(?:okay\W+)?[ea]nd,?\s+story"
-    r"|(?<=[.?!])\s+(?:(?:okay|and|so|{wake})\W+)*"
-    r"(?:the end|that['’]s (?:it|all)|(?:i['’]m|we['’]re) done)"
-    r")(?:\W+please)?[\s.!,]*$"
+    r"(?i)(?:,?\s+{wake}\W+[ea]nd\W+(?:(?:the|of|my)\s+)?"
+    r"|(?<!\ba)(?<!\bthe)(?<!\bdead),?\s+(?:(?:okay|ok)\W+)?[ea]nd,?\s+)"
+    r"story(?:\W+please)?[\s.!,]*$"
 )
-_LONGEST_REQUEST = 12  # words
+_LONGEST_REQUEST = 14  # words
 _OTHERS = {"he", "she", "they", "him", "her", "his", "them", "their", "hes", "shes", "theyre"}
 _PAST = {"was", "were", "had", "said"}
 _NARRATES = re.compile(
-    r"(?:the|a|an|it|its|there|theres|(?:my|our)(?! story)"
-    r"|this|these|those|but|when|if|you|every\w*|no\w+)\b"
-    r"|(?:i|we) (?!am|can|are|have|need|want|do|dont|did|didnt|cant|couldnt|missed)"
+    r"(?:the|a|an|it|its|there|theres|(?:my|our)(?! story)|this|these|those|but|when|if"
+    r"|you(?! are)|every\w*|nobody|nothing|none)\b"
+    r"|(?:i|we) (?!am|can|could use|are|have|need|want|do|dont|did|didnt|cant|couldnt|missed)"
 )
+_ASKS = re.compile(r"(?i)\b(?:please|(?:can|could|would) (?:you|we))\b|\?$")
 
 
-def with_edges(phrase: Dictated, wake_word: str) -> Told:
-    """Without a leading "start story" or a last "end story"."""
-    text = phrase.text
+def with_edges(phrase: Dictated, context: Context) -> Told:
+    """Without a leading "start story", or a last sentence that closes or is a safety word.
+
+    In free play alone that may be any tool: "Rain falls. Draw a card."
+    """
+    text, then = phrase.text, None
     if opening := _OPENING.match(text):
         rest = text[opening.end() :]
         text = rest[:1].upper() + rest[1:]
-    ending = re.search(_ENDING.format(wake=r"\W+".join(words(wake_word))), text)
-    if ending:
-        text = text[: ending.start()]
+    if ending := re.search(_ENDING.format(wake=r"\W+".join(words(context.wake_word))), text):
+        text, then = text[: ending.start()], END_STORY
         text += "." if text[-1:].isalnum() else ""
+    elif len(sentences := sentences_of(text)) > 1:
+        last = after_wake_word(sentences[-1], context.wake_word) or sentences[-1]
+        found = commands_in(last, context.unprompted, context.vocabulary.lists)
+        if not found and context.is_free_play and not context.needs_wake and len(words(last)) > 2:
+            tools = commands_in(last, context.phrases(addressed=True), context.vocabulary.lists)
+            then = next(filter(context.applies, tools), None)
+        then = found[0] if found and found[0] in _AFTER_A_SENTENCE else then
+        text = text.removesuffix(sentences[-1]).rstrip() if then else text
+    if then and is_only_carriers(text):  # "Okay. End story."
+        text = ""
     mark = None if opening else phrase.mark_before
-    return Told(replace(phrase, text=text, mark_before=mark), bool(opening), bool(ending))
+    return Told(replace(phrase, text=text, mark_before=mark), bool(opening), then)
 
 
-def has_story_in_it(line: str, wake_word: str) -> bool:
-    """Whether a command would lose words: the line has several sentences, or a story's edge."""
-    told = with_edges(Dictated(line), wake_word)
-    return told.opens or told.closes or bool(re.search(r"\w[.?!]\s+\w", bare(line)))
+def sentences_of(text: str) -> list[str]:
+    return re.split(r"(?<=[.?!])\s+(?=\w)", text)
 
 
 def is_quoted(line: str) -> bool:
     return line.lstrip()[:1] in ('"', "“", "'", "‘", "«")
 
 
+def asks_something(line: str) -> bool:
+    return bool(_ASKS.search(line))
+
+
 def may_be_a_request(line: str) -> bool:
     """False if it is long, tells of someone else or of the past, or starts as tales do."""
     said = words(line[: _LONGEST_REQUEST * 20])
-    if len(said) > _LONGEST_REQUEST or not (_OTHERS | _PAST).isdisjoint(said):
+    if len(said) > _LONGEST_REQUEST or not _OTHERS.isdisjoint(said):
         return False
-    return not _NARRATES.match(" ".join(words(bare(line))))
+    if not _PAST.isdisjoint(said) and not asks_something(line):
+        return False
+    is_framed = re.search(r"^(?:\w+ )?(?:id like|lets|how about) ", " ".join(said))
+    return bool(is_framed) or not _NARRATES.match(" ".join(words(bare(line))))

@@ -28,7 +28,7 @@ def _meaning(text: str, line: Line, context: Context) -> Meaning:
     if not text:
         return Default()
     if text.startswith("//") and (context.takes_story or context.takes_name):
-        return Told(Dictated(text[1:]), closes=True) if context.takes_story else Answer(text[1:])
+        return Told(Dictated(text[1:])) if context.takes_story else Answer(text[1:])
     if text.startswith("/"):
         return _after_a_slash(text[1:], context)
     if context.is_spelling:

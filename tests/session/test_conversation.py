@@ -62,7 +62,9 @@ def test_a_name_is_read_back_and_the_next_line_may_put_it_right(solo, give):
 
 def test_a_short_answer_is_read_back_too(sit, home):
     (home / "games").mkdir(parents=True)
-    (home / "games" / "boat.md").write_text("`ask for boat` What is your boat called?\n\n`ask` Why?\n")
+    (home / "games" / "boat.md").write_text(
+        "`ask for boat` What is your boat called?\n\n`ask` Why?\n"
+    )
     game = sit("boat", "Ana")
     assert game.say("A wooden shoe.").parts[0] == "I have A wooden shoe."
 
@@ -86,6 +88,11 @@ def test_the_next_line_may_put_an_answer_right(solo):
     war = solo("dice-count")
     war.say("Four please.", "No, I meant two.")
     assert (war.at, undone(war)) == ("sector", "Undone: Ana's answer, 2.")
+
+
+def test_a_bare_no_before_a_roll_corrects_nothing(table):
+    war = table("dice-count")
+    assert war.say("Just one.", "Oh no, it's a two.").prompt.id == "sector"
 
 
 def test_faces_may_come_in_several_breaths_or_start_again(table):
@@ -133,6 +140,21 @@ def test_start_story_drops_what_was_held(table, lines):
     war = table("scene")
     war.say("Who has the crisps?", *lines, "End story.")
     assert war.stories == ["Rope burns."]
+
+
+def test_what_is_plainly_talk_is_left_out_aloud_and_can_be_kept(table):
+    war = table("scene")
+    war.say("The flares go up.", "Oh, well told, Ana.", "They come down.", "End story.")
+    assert ("left out 1 line" in war.said, war.told) == (True, "The flares go up. They come down.")
+    war.say("Keep that.")
+    assert war.told == "The flares go up. Oh, well told, Ana. They come down."
+
+
+def test_a_last_sentence_may_close_or_pause(solo):
+    war = solo("scene")
+    assert war.say("He fires. Okay, that's all.").prompt.id == "details"
+    assert war.say("Smoke rises. Can we pause for a second?").prompt.id == "paused"
+    assert war.stories == ["He fires.", "Smoke rises."]
 
 
 def test_after_a_lull_held_words_are_offered_once(table):
@@ -260,6 +282,16 @@ def test_roll_asks_which_dice_or_offers_the_last(free):
     assert free.say("Give me another one.").parts[0].startswith("2d8")
 
 
+def test_in_free_play_a_tool_may_follow_a_sentence_of_story(free):
+    assert free.say("Rain falls. Draw a card.").command == "card"
+    assert free.stories == ["Rain falls."]
+
+
+def test_a_bare_question_is_story_unless_it_is_then_put_to_the_oracle(free):
+    free.say("Is the door locked?", "It is not.", "Is anyone upstairs?", "Yes.")
+    assert ("oracle says" in free.said, free.told) == (True, "Is the door locked? It is not.")
+
+
 def test_a_coin_has_two_sides(free):
     assert {free.type("coin").parts[0] for _ in range(20)} == {
         f"The coin comes up {side}." for side in ("heads", "tails")
@@ -315,6 +347,15 @@ def test_a_game_files_command_brings_its_examples(sit, likeness, home):
         (likeness, "let us rest tonight"),
     ):
         assert sit("trek", "Ana", likeness=model).say(f"Companion, {line}.").command == "make camp"
+
+
+@pytest.mark.audio
+@pytest.mark.parametrize(("reply", "kept"), [("Yes.", False), ("The tide turns.", True)])
+def test_a_doubtful_goodbye_is_kept_while_it_is_checked(sit, likeness, reply, kept):
+    playing = sit("free", "Ana", likeness=likeness)
+    assert "Did you mean" in playing.say("See you all another time.").parts[0]
+    assert playing.say(reply).last != kept
+    assert ("another time" in playing.told) == kept
 
 
 def test_a_damaged_sentence_model_leaves_the_first_two_steps(sit, tmp_path):

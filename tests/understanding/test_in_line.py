@@ -23,7 +23,7 @@ CASES = [
     (COUNT, "1", "a single die|just the one"),
     (COUNT, None, "not three|three or four|that one|one second|what if I roll three?|minus three"),
     (SECTOR, "left", "the left side|left flank|over on the left|right, no, left|the left one"),
-    (SECTOR, "centre", "down the middle"),
+    (SECTOR, "centre", "down the middle|right down the middle"),
     (SECTOR, "right", "left, no, right|let's push on the right"),
     (SECTOR, None, "left or right|anywhere but not the left|twelve or three|I don't want the left"),
     (FACES, "4 7 10", "four, seven, and, uh, ten|four, six, no, seven, ten|they show 4, 7 and 10"),
@@ -59,7 +59,7 @@ def test_the_one_answer_in_a_line(answers, wanted, line):
     ("line", "is_plain"), [("over on the left", True), ("my left boot leaks", False)]
 )
 def test_a_line_that_says_more_may_be_talk(line, is_plain):
-    assert answer_in(line, SECTOR) == ("left", is_plain)
+    assert answer_in(line, SECTOR).is_plain == is_plain
 
 
 @pytest.mark.parametrize(
@@ -75,6 +75,11 @@ def test_a_line_that_says_more_may_be_talk(line, is_plain):
         ("She goes by Pepper, I think.", "Pepper"),
         ("There's Bo as well.", "Bo"),
         ("It's Ana, Bo and Cy.", "Ana, Bo and Cy"),
+        ("Just Peter.", "Peter"),
+        ("And Peter, that's all of us.", "Peter"),
+        ("It's just me tonight, I'm Daniel.", "Daniel"),
+        ("Hmm, how about boots?", "Boots"),
+        ("Cool Hand.", "Cool Hand"),
         ("Mary Jo van der Berg.", "Mary Jo van der Berg"),
         *((talk, None) for talk in ("Call them.", "Nice one.", "I'm stuck.", "What do I do?")),
     ],

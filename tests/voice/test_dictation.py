@@ -1,9 +1,12 @@
 import pytest
 
 from companion.evidence import Dictated, Reading
+from companion.phrases import Vocabulary
+from companion.understanding import Context
 from companion.understanding.stories import with_edges
 from companion.voice.hearing.dictation import after_a_pause, with_marks
 from companion.voice.hearing.names import with_names
+from tests.support.phrases import IN_A_STORY
 
 
 @pytest.mark.parametrize(
@@ -34,12 +37,12 @@ def test_spoken_marks(heard, written):
         ("She was gone. That's it.", "She was gone."),
         ("That was the end of the story.", None),
         ("It was a dead end story.", None),
-        ("She lied. End of story.", None),
+        ("She lied. End of story.", "She lied."),
     ],
 )
 def test_a_story_may_end_in_the_same_breath(heard, told):
-    found = with_edges(Dictated(heard), "companion")
-    assert (found.phrase.text, found.closes) == ((told, True) if told else (heard, False))
+    found = with_edges(Dictated(heard), Context(Vocabulary(IN_A_STORY)))
+    assert (found.phrase.text, bool(found.then)) == ((told, True) if told else (heard, False))
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,7 @@ _ON_PAPER = (
     "i'll write it down",
     "i wrote it down",
     "written down",
+    "written it down",
     "keep it secret",
     "keep it to myself",
 )

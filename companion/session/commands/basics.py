@@ -46,7 +46,8 @@ _AWAKE = ON_THE_RECORD | {PAUSED}
         mind. I want to change my answer. Never mind, forget what I asked. Cancel what I
         just asked for. Disregard my last command. Abort that. Don't do that. Reverse what
         you just did. Call it off. Cancel the action. Back to the previous question. I don't
-        need that any more. Ignore my request.""",
+        need that any more. Ignore my request. Put it back how it was. Roll back that last
+        change. I take that back.""",
 )
 def undo(evening: Evening, _: Command) -> Response:
     """Take back the last step."""
@@ -90,7 +91,8 @@ def redo(evening: Evening, _: Command) -> Response:
         couldn't hear you, say it again. Ask me the question again. What was the last thing
         you said? Run that by me again. Repeat your last sentence. I need to hear that
         again. I beg your pardon? Excuse me? I didn't understand what you said. Go over that
-        again. What were you asking? Tell me that again. What's the question? Huh?""",
+        again. What were you asking? Tell me that again. What's the question? Huh? What was
+        the answer again? I wasn't listening.""",
 )
 def repeat(evening: Evening, _: Command) -> Response:
     """Hear the last reply again."""
@@ -131,7 +133,8 @@ def skip(evening: Evening, _: Command) -> Response:
         "(hang on|wait|one (second|sec|moment|minute))",
         "let (me|us) (think|see) [about (it|that)|[for] a (second|moment|minute)]",
     ),
-    like="I need a moment to think. Bear with me. I'm still thinking.",
+    like="""I need a moment to think. Bear with me. I'm still thinking. Give me a sec to work it
+        out.""",
     modes=ON_THE_RECORD,
     unprompted_in=WHILE_DICTATING,
 )
@@ -163,7 +166,8 @@ def hold_on(evening: Evening, _: Command) -> Response:
         handle? Tell me what you're good for. What questions can you answer? I'm confused,
         explain it. What are your abilities? What do you know how to do? What am I allowed
         to ask? What subjects can we talk about? What does that mean? How do I answer?
-        Explain the rules. What do you know about?""",
+        Explain the rules. What do you know about? Walk me through the basics. What are my
+        options here?""",
 )
 def show_help(evening: Evening, command: Command) -> Response:
     """Say what you can do now, or explain one command. `help all` lists them."""
@@ -180,6 +184,7 @@ def show_help(evening: Evening, command: Command) -> Response:
     say="save and quit",
     modes=_AWAKE,
     unprompted_in=WHILE_DICTATING,
+    cues=("bye", "goodbye"),
     also=(
         "(stop|quit) (playing|here|there)",
         "call it a (night|day)",
@@ -194,7 +199,8 @@ def show_help(evening: Evening, command: Command) -> Response:
         conversation. Catch you later. Until next time. Take care. Have a good evening. I'm
         off to bed. We'll speak again soon. Save the game and close. Wrap it up for today.
         Signing off. Cheerio. Ciao. Adios amigo. Later. It's been a pleasure. I'm out of
-        here. Good seeing you. We'll pick this up tomorrow. Peace out.""",
+        here. Good seeing you. We'll pick this up tomorrow. Peace out. Close the app. Turn
+        yourself off. I've got to log off. I'm going to stop now. That's enough for tonight.""",
 )
 def leave(evening: Evening, _: Command) -> Response:
     """Leave. Everything is already saved."""
@@ -211,9 +217,9 @@ def leave(evening: Evening, _: Command) -> Response:
     say="how do we stand",
     modes=_AWAKE,
     also=("how (am i|are we) doing", "(read|what's) (my|the|our) (record|status)"),
-    like="""How am I doing? What's my score? How many lives do I have left? What are my digits?
-        What's my serial number? What were the digits again? Read me my stats. Where do
-        things stand? Who is still alive? Tell me about my character.""",
+    like="""How am I doing? What's my score? What was my number? How many lives do I have left?
+        What are my digits? What's my serial number? What were the digits again? Read me my
+        stats. Where do things stand? Who is still alive? Tell me about my character.""",
 )
 def status(evening: Evening, command: Command) -> Response:
     """Show how things stand."""
@@ -229,7 +235,10 @@ def status(evening: Evening, command: Command) -> Response:
     typed=("scene {title}",),
     takes="[TITLE]",
     say="new scene, the harbour",
-    like="""Start the next scene. Cut to a new scene. Begin a new chapter.""",
+    like="""Start the next scene. Cut to a new scene. Begin a new chapter. Time for a scene
+        change. Put a scene break here.""",
+    also=("(start|begin) a [new] scene called {text}",),
+    cues=("new scene", "next scene"),
 )
 def scene(step: CommandStep, command: Command) -> None:
     """Start a scene."""
@@ -247,7 +256,14 @@ def scene(step: CommandStep, command: Command) -> None:
     typed=("note {text}",),
     takes="TEXT",
     say="make a note",
-    like="""Write this down. I want to jot something down. Add a note to the journal.""",
+    like="""Write this down. I want to jot something down. Add a note to the journal. Leave a
+        memo. Write a reminder.""",
+    also=(
+        "note to self {text}",
+        "(jot|note) down [that] {text}",
+        "(make|keep|take|leave) a note (that|saying) {text}",
+    ),
+    cues=("a note",),
 )
 def note(step: CommandStep, command: Command) -> None:
     """Add a note to the journal."""
@@ -274,7 +290,10 @@ def _status(step: CommandStep, command: Command) -> None:
     say="where were we",
     also=("where was i",),
     like="""What happened last time? Catch me up. Remind me of the story so far. Sum up what has
-        happened. Where did we leave off?""",
+        happened. Where did we leave off? What's happened so far? Sum up the story for me.
+        Remind me what's been going on. Go over the main events. Bring me up to speed. Give
+        me a summary.""",
+    cues=("recap", "summary"),
 )
 def recap(step: CommandStep, _: Command) -> None:
     """Hear what happened last."""

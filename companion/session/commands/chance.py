@@ -53,7 +53,9 @@ _NAMES_WORTH_SAYING = 12
     like="""Roll the dice. Throw a six sided die. Give me a d20 roll. I want to roll two dice.
         Toss the dice for me. Make a dice roll and tell me the result. Cast a die with
         twelve sides. I need a random number from a die. What does the die say? Shake the
-        dice and see what comes up. Roll an eight sided dice. Do a roll for me.""",
+        dice and see what comes up. Roll an eight sided dice. Do a roll for me. What do I
+        get on a d twelve? Let's do a d eight for the damage. I'd like to make a roll.""",
+    cues=("roll", "dice", "sided"),
 )
 def roll(step: CommandStep, command: Command) -> None:
     """Roll dice, which may use counters. With `as sneak`, `roll sneak` rolls them again."""
@@ -99,7 +101,9 @@ def _parsed(step: CommandStep, notation: str) -> list[Expression]:
         "(give me|give us|pick|roll|roll for|roll up) [a|an|the|some] [random] {table}",
     ),
     like="""Pick something from the weather table. Give me a random result for weather. Roll on
-        a table. What's the weather doing?""",
+        a table. What's the weather doing? I need a name for this character. I'd like a
+        random name. Choose a place for me.""",
+    cues=("table", "random"),
 )
 def draw(step: CommandStep, command: Command) -> None:
     """Draw from a table."""
@@ -190,8 +194,9 @@ def tables(step: CommandStep, _: Command) -> None:
     takes="[ODDS] [QUESTION]",
     say="ask the oracle, likely",
     is_chance=True,
-    also=("ask the oracle (if|whether) {text}", "yes or no {text}"),
+    also=("ask the oracle (if|whether) {text}", "yes or no {text}", "oracle {question}"),
     like="""Consult the oracle. What does the oracle say? I have a question for the oracle.""",
+    cues=("oracle",),
 )
 def ask(step: CommandStep, command: Command) -> None:
     """Ask the oracle for a yes or no: very unlikely, unlikely, even, likely or very likely."""
@@ -219,6 +224,7 @@ def ask(step: CommandStep, command: Command) -> None:
         toss. I call heads.""",
     say="flip a coin",
     is_chance=True,
+    cues=("coin", "heads or tails"),
 )
 def coin(step: CommandStep, _: Command) -> None:
     """Flip a coin."""
@@ -262,7 +268,10 @@ def oracle(chance: int, total: int) -> str:
         "(i need|any) (an idea|ideas|some ideas|inspiration|some inspiration)",
     ),
     like="""I'm stuck. Inspire me. I don't know what happens next. Give me some inspiration.
-        Suggest something for the story.""",
+        Suggest something for the story. Got any ideas? Any suggestions? I could use some
+        inspiration. Throw me a couple of random words. I need a spark. Something to get my
+        imagination going.""",
+    cues=("ideas", "inspiration", "suggestions"),
 )
 def idea(step: CommandStep, _: Command) -> None:
     """Offer a spark. It is not recorded."""
@@ -281,7 +290,9 @@ def idea(step: CommandStep, _: Command) -> None:
     say="give me a prompt",
     lapses=True,
     is_chance=True,
-    like="""I need a writing prompt. Ask me a story question. Deal me a prompt.""",
+    like="""I need a writing prompt. Ask me a story question. Deal me a prompt. What should I
+        write about next? Give me a question to answer. I'd like a different prompt.""",
+    cues=("prompt",),
 )
 def prompt(step: CommandStep, command: Command) -> None:
     """Deal a prompt, with no repeats. Any table is a deck."""
@@ -310,7 +321,9 @@ def prompt(step: CommandStep, command: Command) -> None:
     say="draw a card",
     is_chance=True,
     also=("(deal|give|draw|pull|pick|flip) [me|us] (a|another|one) [playing] card",),
-    like="""Deal me a card. Turn over the next card. Take the top card from the deck.""",
+    like="""Deal me a card. Turn over the next card. Take the top card from the deck. I'll take
+        another card.""",
+    cues=("card", "cards"),
 )
 def card(step: CommandStep, command: Command) -> None:
     """Draw playing cards."""
@@ -343,7 +356,9 @@ def _next_card(step: CommandStep, pack: Sequence[str]) -> int:
     "shuffle [the (deck|cards)] [{jokers}]",
     takes="[with jokers]",
     say="shuffle the deck",
-    like="""Mix up the cards. Reshuffle the deck. Put all the cards back in the deck.""",
+    like="""Mix up the cards. Reshuffle the deck. Put all the cards back in the deck. I'd like a
+        fresh deck.""",
+    cues=("shuffle", "reshuffle"),
 )
 def shuffle(step: CommandStep, command: Command) -> None:
     """Gather the playing cards."""

@@ -41,6 +41,7 @@ def _may_be_lowered(evening: Evening, command: Command) -> bool:
     say="add one to supplies",
     opposite="take",
     also=(
+        "[i|we] (gain|get|regain|recover) {amount} (point|points) of {counter}",
         "[i|we] (gain|get|find|earn|regain|recover) {amount} [more] {counter}",
         "add {amount} [more] {counter}",
         "add {number} to [the|my|our] {counter}",
@@ -48,7 +49,8 @@ def _may_be_lowered(evening: Evening, command: Command) -> bool:
     ),
     needs=(("number", "By how much?"), ("counter", "Which counter?")),
     like="""Increase my supplies by two. Raise supplies by one. I gained three more supplies.
-        Supplies go up by one.""",
+        Supplies go up by one. Put another five on my supplies. Top up my supplies by three.
+        I found six supplies, add that on.""",
 )
 def add(step: CommandStep, command: Command) -> None:
     """Raise a counter, or start one."""
@@ -67,13 +69,15 @@ def add(step: CommandStep, command: Command) -> None:
     say="take two from supplies",
     applies=_may_be_lowered,
     also=(
+        "[i|we] (lose|spend|take off) {amount} (point|points) of {counter}",
         "[i|we] (lose|spend|use|use up|used up|drop) {amount} [of (my|our)] {counter}",
         "(take|subtract|remove|lose|minus) {amount} [off|from|of] [the|my|our] {counter}",
         "take away {amount} {counter}",
     ),
     needs=(("number", "By how much?"), ("counter", "Which counter?")),
     like="""Reduce my supplies by two. Lower supplies by one. I used up three supplies. Supplies
-        go down by one.""",
+        go down by one. Knock off three supplies. Deduct eight supplies. I'm spending six
+        supplies, update that. Mark two damage on my supplies.""",
 )
 def take(step: CommandStep, command: Command) -> None:
     """Lower a counter."""
@@ -88,13 +92,22 @@ def take(step: CommandStep, command: Command) -> None:
     takes="NAME to N",
     say="set supplies to five",
     also=(
+        "(change|make|put) [my|our] {counter} [to|at|back to] {number}",
+        "[my|our] {counter} should be {number}",
+        "(start|make|create|i need) a [new] counter (called|for) [my|our] {name} "
+        "[[starting|beginning] (at|with) {number}]",
+        "(keep track of|keep count of|start counting) {name} [[starting|beginning] "
+        "(at|with) {number}]",
         "(i|we) (have|now have|have got) {number} {counter} [left]",
         "[my|our] {counter} (is|are) [now] [at] {number}",
         "(i|we) start with {number} {name}",
+        "keep (track|count) of (my|our) {name} [(it starts|starting) (at|with|on) {number}]",
         "(start|make|create) a [new] counter (called|for) {name} (at|with) {number}",
     ),
     needs=(("name", "What is the counter called?"), ("number", "What number does it start at?")),
-    like="""Keep track of a number for me. Start a new counter. Keep count of something.""",
+    like="""Keep track of a number for me. Start a new counter. Keep count of something. I need
+        a counter for days. Can you track something for me?""",
+    cues=("counter", "keep track", "keep count"),
 )
 def set_to(step: CommandStep, command: Command) -> None:
     """Set a counter."""
@@ -169,7 +182,8 @@ def track(step: CommandStep, command: Command) -> None:
         "there|is|are] [left]",
         "(what's|what is|what are|check) [my|our|the] {counter} [at]",
     ),
-    like="""Read out all my counters. What am I keeping count of?""",
+    like="""Read out all my counters. What am I keeping count of? Tell me my supplies. Where do
+        my supplies stand? How am I doing on supplies? Remind me how many supplies are left.""",
 )
 def show(step: CommandStep, command: Command) -> None:
     """Read out the counters and clocks, or one of them."""

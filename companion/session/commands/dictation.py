@@ -47,8 +47,19 @@ def start(evening: Evening, _: Command) -> Response:
     like="""That's the end of my story. That's all I have to say. I've finished telling it. I
         have nothing more to add. That will do for this one. Save that entry. We can end the
         story there. That's it for this part. I'm finished with my answer. That wraps it up.
-        And that's where it ends. That's me finished.""",
-    cues=("story", "done", "finished", "thats it", "thats all", "the end", "end it"),
+        And that's where it ends. That's me finished. Finish this journal entry. Wrap up
+        this entry. Bring this tale to a close.""",
+    cues=(
+        "end the story",
+        "this story",
+        "my story",
+        "done",
+        "finished",
+        "thats it",
+        "thats all",
+        "the end",
+        "end it",
+    ),
     modes=AT_A_STORY,
     unprompted_in=AT_A_STORY,
 )
@@ -71,8 +82,11 @@ def end(evening: Evening, _: Command) -> Response:
         "(scratch|delete|remove|strike|erase|scrap) (that|it|[the|that] last "
         "(bit|part|line|sentence))",
     ),
-    like="Take out the last sentence. Get rid of what I just said. Leave that last part out.",
+    like="""Take out the last sentence. Get rid of what I just said. Leave that last part out.
+        Forget what I just said. Don't write that down. That came out wrong, take it out.
+        That wasn't part of the story. Leave that out.""",
     unprompted_in=WHILE_DICTATING,
+    cues=("scratch",),
 )
 def scratch(evening: Evening, _: Command) -> Response:
     """Drop the last phrase. With no story open, it is `undo`."""
@@ -134,8 +148,11 @@ def keep(evening: Evening, _: Command) -> Response:
     "read that back",
     "read it back",
     also=("read [me] [back] (what i have|what i've got|the story|my story) [so far]",),
-    like="What have I said so far? Read me what you wrote down. Let me hear my story.",
+    like="""What have I said so far? Read me what you wrote down. Let me hear my story. What did
+        I just say? Read the last bit. Read my story back to me. Read my entry from the top.
+        What was my last line? Let's hear that paragraph.""",
     unprompted_in=WHILE_DICTATING,
+    cues=("read",),
 )
 def read_back(evening: Evening, _: Command) -> Response:
     """Hear the story so far."""

@@ -9,7 +9,13 @@ from companion.session.state import CONFERRING, LOBBY, PAUSED, PLAYING
 from companion.text import listed, nearest
 from companion.understanding import Context
 
-_IN_FREE_PLAY = ("roll two d six", "ask the oracle", "draw a card", "give me an idea")
+_IN_FREE_PLAY = (
+    "roll two d six",
+    "ask the oracle",
+    "draw a card",
+    "set health to five",
+    "add rope to my pack",
+)
 _IN_A_STORY = ("scratch that", "read that back", "skip")
 _ELSEWHERE = ("say that again", "go back", "how do we stand")
 _EXAMPLES_SAID = 3  # of each family, by `help all`
@@ -46,10 +52,11 @@ def on_everything(evening: Evening) -> list[Part]:
         if mode in row.modes:
             families.setdefault(row.family, []).append(row.phrase)
     parts: list[Part] = []
+    is_spoken = evening.controls.speaker or evening.controls.listener
     for title, phrases in families.items():
         examples = listed((f'"{each.example}"' for each in phrases[:_EXAMPLES_SAID]), "or")
         parts += [Unspoken(f"{title}: {', '.join(map(usage, phrases))}")]
-        parts += [Aloud(f"{title}: you can say {examples}.")] if evening.controls.speaker else []
+        parts += [Aloud(f"{title}: you can say {examples}.")] if is_spoken else []
     return [*parts, Unspoken("For more on one, type /help and its name.")]
 
 

@@ -39,7 +39,14 @@ def _may_be_put(evening: Evening, command: Command) -> bool:
     takes="ITEM in LIST",
     say="add the locket to keepsakes",
     applies=_may_be_put,
-    also=("(put|stash|stow|pack) {name} (in|into) (my|our) {name}",),
+    also=(
+        "(put|stick|add|place|throw) {thing} (in|into|to|on) [the|my|our] {list}",
+        "{thing} goes (in|into|on) [the|my|our] {list}",
+        "(put|stick|add) {thing} (in|into|to) (my|our) {name}",
+        "(put|stash|stow|pack) {name} (in|into) (my|our) {name}",
+    ),
+    like="""Add something to my pack. Put that on the list. Start a new list.""",
+    needs=(("thing", "What shall I add?"), ("name", "To which list?")),
 )
 def put(step: CommandStep, command: Command) -> None:
     """Add to a list, or start one. `add ITEM to LIST` does the same."""
@@ -64,11 +71,15 @@ def put(step: CommandStep, command: Command) -> None:
         "(drop|delete|cross|lose|discard|take) ([the|my] {item}|{name}) (from|off|out of) "
         "[the|my|our] {list} [list]",
     ),
-    needs=(("item", "Which item?"), ("list", "From which list?")),
-    like="""Get rid of the rope in my pack. Cross that item off the list.""",
+    needs=(("item", "Which item?"),),
+    like="""Get rid of the rope in my pack. Cross that item off the list. The rope is gone, so
+        cross it off. Remove the rope from my things. Scratch the rope off the list.""",
 )
 def strike(step: CommandStep, command: Command) -> None:
     """Take something off a list."""
+    holders = [name for name, items in step.board.lists.items() if command.argument in items]
+    if len(holders) == 1:
+        command = Command(command.name, (command.argument, *holders))
     wanted, given = command.pair("from|off", "strike the locket from keepsakes")
     name = _existing(step, given)
     items = list(step.board.lists[name])
@@ -93,8 +104,9 @@ def strike(step: CommandStep, command: Command) -> None:
         "{list} [list]",
         "(list|check|open) [the|my|our] {list}",
     ),
-    like="""What do I have with me? Read me my character sheet. What's on my lists? Show my
-        inventory.""",
+    like="""What do I have with me? What am I carrying? Read me my character sheet. What's on my
+        lists? Show my inventory. Tell me everything I have. What gear do I have? I'd like
+        to hear my pack.""",
 )
 def sheet(step: CommandStep, command: Command) -> None:
     """Show and read out the counters, lists and named rolls, or one list."""

@@ -57,6 +57,9 @@ def _is_someone(evening: Evening, command: Command) -> bool:
         "what do (i|we) know about {person}",
         "remind (me|us) who {person} is",
     ),
+    like="""What have we got on Mara? Read me my notes on Mara. Refresh my memory on Mara. What
+        did I say about Mara? Who was Mara again?""",
+    needs=(("person", "Who do you mean?"),),
 )
 def who_is(step: CommandStep, command: Command) -> None:
     """Read back what was told of someone."""

@@ -60,7 +60,8 @@ def wake(evening: Evening, _: Command) -> Response:
     modes=ON_THE_RECORD,
     also=("slow down",),
     like="""Speak more slowly. You are talking too fast. Decrease your speaking speed. I can't
-        keep up with you. Not so fast. Read at a slower pace. Slow your voice down.""",
+        keep up with you. Not so fast. Read at a slower pace. Slow your voice down. Ease off
+        the pace when you talk. Don't rush your words. A little slower.""",
 )
 def slower(evening: Evening, _: Command) -> Response:
     """Speak more slowly."""
@@ -75,7 +76,7 @@ def slower(evening: Evening, _: Command) -> Response:
     also=("speed up",),
     like="""Talk more quickly. You are talking too slowly. Increase your speaking speed. Hurry
         it up. Pick up the pace of your speech. Change how fast you talk. Adjust the speech
-        rate. Speed up your answers.""",
+        rate. Speed up your answers. A little quicker. You can go faster than that.""",
 )
 def faster(evening: Evening, _: Command) -> Response:
     """Speak faster."""
@@ -88,9 +89,10 @@ def faster(evening: Evening, _: Command) -> Response:
     also=("(turn it|volume) up",),
     like="""Speak more loudly. Turn the volume up. I can hardly hear you. You're too quiet.
         Boost the sound. Make your voice louder. Change the volume. Set the volume to level
-        five.""",
+        five. A bit louder. Turn yourself up.""",
     opposite="quieter",
     modes=ON_THE_RECORD,
+    cues=("volume",),
 )
 def louder(evening: Evening, _: Command) -> Response:
     """Speak louder."""
@@ -102,7 +104,8 @@ def louder(evening: Evening, _: Command) -> Response:
     "(speak|talk) (quieter|more quietly)",
     also=("(turn it|volume) down", "softer"),
     like="""Speak more softly. Turn the volume down. You're too loud. Lower your voice. Keep it
-        down. Decrease the sound level. Turn yourself down.""",
+        down. Decrease the sound level. Turn yourself down. Not so loud. A little quieter.
+        Bring the sound down a notch.""",
     modes=ON_THE_RECORD,
 )
 def quieter(evening: Evening, _: Command) -> Response:

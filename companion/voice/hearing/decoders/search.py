@@ -4,6 +4,7 @@ A path is a run of tokens and a place in the grammar that they reach. Paths with
 share a row of the model's batch, so while the free reading is valid, guiding it costs nothing.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ START_TOKEN, END_TOKEN = 1, 2
 Scores = NDArray[np.float32]  # log probabilities: a row for each reading, a column for each token
 Step = Callable[[list[int], list[int]], Scores]  # takes rows of the last step, and their new tokens
 
+_OLD_HYPHEN = re.compile(r"\b([Tt]o)-(day|night|morrow)\b")  # the model has read old novels
 _UNGUIDED = -1  # the state of the free reading
 
 
@@ -135,7 +137,7 @@ def _reading(path: _Path, free: _Path, tokens: Tokens, grammar: Grammar) -> Read
         doubts += [0] * (piece.startswith(SPACE) or not doubts)
         doubts[-1] += doubt
     return Reading(
-        text=tokens.joined([piece for piece, _ in path.pieces]).strip(),
+        text=_OLD_HYPHEN.sub(r"\1\2", tokens.joined([piece for piece, _ in path.pieces]).strip()),
         gap=free.score - path.score,
         guided=len(path.words),
         has_any=len(path.pieces) > len(path.words),

@@ -1,0 +1,55 @@
+"""Whether a line answers a question for a name, a secret or a few words."""
+
+from companion.phrases import Answer
+from companion.phrases.words import words
+from companion.understanding.context import Context, Line
+from companion.understanding.in_line import LONGEST
+from companion.understanding.likely import is_word_for_word
+from companion.understanding.meanings import YES, Meaning, check
+from companion.understanding.names import as_said, is_talk, name_in
+from companion.understanding.yes_no import yes_or_no
+
+_LONGEST_NAME = 8  # words that are still checked as a name
+
+
+def named(line: Line, context: Context) -> Meaning | None:
+    """For a line that reads as one."""
+    if not _may_name(line, context):
+        return None
+    if line.typed and (context.wants == "words" or line.text.istitle()):
+        return Answer(line.text)
+    name = name_in(line.text)
+    if line.typed and not (name and (name.is_introduced or is_talk(line.text))):
+        return None if is_talk(line.text) else Answer(line.text)
+    if name is None or is_word_for_word(line.text, context):
+        return None
+    if name.is_introduced or context.is_addressed(line) or _is_repeated(name.text, context):
+        return Answer(name.text)
+    return _check(name.text)
+
+
+def doubtful_name(line: Line, context: Context) -> Meaning | None:
+    """For a line that is nothing else. Any few words could pass for a name."""
+    if not (_may_name(line, context) and line.whole):
+        return None
+    name, said = line.text if line.typed else as_said(line.text), yes_or_no(line.text[:LONGEST])
+    is_too_much = line.text.endswith("?") or len(words(name)) > _LONGEST_NAME
+    if (said and not said[1]) or (is_too_much and not line.typed):
+        return None
+    if _is_repeated(name, context) or (
+        context.wants != "name" and (line.typed or not is_talk(name))
+    ):
+        return Answer(name)
+    return None if context.wants == "secret" else _check(name)  # which would say it aloud
+
+
+def _may_name(line: Line, context: Context) -> bool:
+    return context.takes_name and (line.typed or not context.is_overheard)
+
+
+def _is_repeated(name: str, context: Context) -> bool:
+    return context.follow_up is not None and context.follow_up.outcomes.get(YES) == Answer(name)
+
+
+def _check(name: str) -> Meaning:
+    return check(f"{name}? Say yes, or give the name again.", Answer(name))
