@@ -16,7 +16,7 @@ _HESITATIONS = "um|umm|uh|uhh|uhm|er|erm|hm|hmm|hmmm|mm|mmm|ah|ha|haha|hah|heh"
 _MORE_GREETINGS = f"({_HESITATIONS}|ok|hi|hello|oh|so|right|alright|all right|and|now|sorry|no)"
 _MORE_OPENERS = f"""({_MORE_GREETINGS}|hey|well|then|yeah|yes|yep|wait|oops|actually|just
     |maybe|perhaps|kindly|great|good|cool|fine|thanks|thank you
-    |i'm sorry|excuse me|hang on|hold on|you know what
+    |i'm sorry|i don't know|excuse me|hang on|hold on|you know what
     |(can|could|would|will|shall|should|may) (you|we|i)|(you|we) (can|should|could)|we'll|i'll
     |i (guess|suppose|reckon|say|said|mean|meant|choose|pick)
     |(i|we) (want|need|would like|have) [you] to
@@ -62,9 +62,9 @@ def after_wake_word(line: str, wake_word: str) -> str | None:
         return None
     said = [word.text for word in head]
     for start in (0, *_layers(said, _wordings(GREETINGS, _MORE_GREETINGS))):
-        rest = said[start + len(wake) :]
+        more = said[start + len(wake) :]
         # Before an "s" it runs into a short request, as "companions stop".
-        runs_on = [*wake[:-1], f"{wake[-1]}s"] if 0 < len(rest) < 3 and rest[0][0] == "s" else wake
+        runs_on = [*wake[:-1], f"{wake[-1]}s"] if 0 < len(more) < 3 and more[0][0] == "s" else wake
         if said[start : start + len(wake)] in (wake, runs_on):
             return after_word(line[head[start + len(wake) - 1].end :]).lstrip("-–— ")
     rest, comma, last = line.rpartition(",")

@@ -111,7 +111,7 @@ def _do(evening: Evening, meaning: Meaning, line: Line) -> Response:  # noqa: C9
         case Unclear(reason):
             return refusals.unclear(evening, reason, line)
     is_telling = evening.state.held or evening.mid_story
-    return Response(asks="nothing" if is_telling else "whole")
+    return Response(["Go on."], asks="nothing") if is_telling else Response(asks="whole")
 
 
 def _tell(evening: Evening, told: Told, typed: bool) -> Response:

@@ -49,6 +49,7 @@ class Evening:
     likeness: Likeness
     state: State = field(default_factory=State)
     by_voice: bool = False  # the line in hand was spoken
+    was_speaking: bool = False  # while it was
     last_told: Sequence[Part] = ()
     hints_left: int = _HINTED_STORIES
     knows_wake_word: bool = False

@@ -1,7 +1,14 @@
 """How to answer the open question, in a sentence."""
 
 from companion.session.evening import Evening
+from companion.session.state import LOBBY
 from companion.text import counted, listed
+
+
+def in_words(evening: Evening, choice: str) -> str:
+    """The lobby's choices are a program's names, such as "auto", with the words for people next."""
+    wordings = evening.prompt.choices.get(choice) if evening.mode is LOBBY else None
+    return wordings[0] if wordings else choice
 
 
 def how_to_answer(evening: Evening) -> str:
@@ -10,7 +17,7 @@ def how_to_answer(evening: Evening) -> str:
     others = f", or say {listed(prompt.choices, 'or')}" if prompt.choices else ""
     match prompt.kind:
         case "choose":
-            return f"You can answer {listed(prompt.choices, 'or').replace('-', ' ')}."
+            return f"You can answer {listed((in_words(evening, c) for c in prompt.choices), 'or')}."
         case "number":
             return f"Give me a number from {low} to {high}{others}."
         case "roll":

@@ -216,6 +216,7 @@ def _ask_dice(ask: AskPlayers) -> str:
     choices = {
         "auto": (
             *("you roll", "your dice", "roll for me", "roll for us", "you", "you do it"),
+            *("roll the dice for me", "roll the dice for us", "roll them", "you can", "yes you"),
             *("no dice", "don't have dice", "don't have any", "the computer"),
         ),
         "physical": (

@@ -17,7 +17,7 @@ from companion.session.evening import Evening, Response
 from companion.session.state import AT_A_STORY, IN_PLAY, LOBBY, Kept, NotKept
 from companion.text import excerpt
 from companion.understanding.context import Line
-from companion.understanding.meanings import FollowUp, Meaning, Told, Unclear
+from companion.understanding.meanings import Declined, FollowUp, Meaning, Told, Unclear
 from companion.understanding.retries import is_retry
 
 KEEP_THAT = Command("keep that")
@@ -43,7 +43,9 @@ def remembering(evening: Evening, meaning: Meaning, line: Line) -> Iterator[None
         yield
         state.keep(kept)
         return
-    is_unused = isinstance(meaning, Command | Unclear | FollowUp) and evening.mode in IN_PLAY
+    is_unused = (
+        isinstance(meaning, Command | Unclear | FollowUp | Declined) and evening.mode in IN_PLAY
+    )
     before = as_it_stands(evening, [line.phrase] if is_unused else [], line.typed)
     state.pass_over(before)
     yield

@@ -34,6 +34,10 @@ def handle(evening: Evening, given: Typed | Heard | Lull, story_only: bool = Fal
     text = given.text if isinstance(given, Typed) else given.words
     is_secret, meaning = evening.prompt.kind == "secret", None
     evening.by_voice = isinstance(given, Heard)
+    speaker = evening.controls.speaker
+    evening.was_speaking = isinstance(given, Heard) and bool(
+        given.overlap or (speaker and speaker.busy)
+    )
     try:
         with campaign.taking_a_line() if campaign else nullcontext():
             meaning, line = _understood(evening, given)

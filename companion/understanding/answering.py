@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from companion.phrases import Answer, Command
-from companion.phrases.carriers import bare
+from companion.phrases.carriers import bare, cores
 from companion.phrases.numbers import spelled
 from companion.phrases.words import words
 from companion.understanding.answers import read_answer, refusal, shortened_choice
@@ -11,7 +11,15 @@ from companion.understanding.commands import commands_in
 from companion.understanding.context import Context, Line, Request
 from companion.understanding.faces import are_only_faces
 from companion.understanding.in_line import LONGEST, answer_in, faces_in
-from companion.understanding.meanings import FollowUp, Meaning, SomeFaces, Spelled, Unclear, check
+from companion.understanding.meanings import (
+    NO,
+    FollowUp,
+    Meaning,
+    SomeFaces,
+    Spelled,
+    Unclear,
+    check,
+)
 from companion.understanding.slots import FREE, fill, found_in
 from companion.understanding.yes_no import starts_with_yes_or_no
 
@@ -33,9 +41,12 @@ def settled(request: Request, context: Context) -> Meaning:
     return Answer(" ".join([*map(str, context.faces), request.text]))
 
 
-def answered_with(text: str, line: Line, context: Context) -> Meaning:
+def answered_with(text: str, line: Line, context: Context) -> Meaning | None:
     """At a table, an answer that comes late and might be talk is checked."""
     meaning, follow_up = settled(Answer(text), context), context.follow_up
+    is_outright = any(map(starts_with_yes_or_no, cores(line.text)))
+    if text == NO and context.takes_story and not (line.called or is_outright):
+        return None  # "It is not." goes on with the story
     if context.is_addressed(line) or line.timely:
         return meaning
     if follow_up and text in follow_up.outcomes:
@@ -66,7 +77,13 @@ def answered(line: Line, context: Context) -> Meaning | None:
     follow_up = context.follow_up
     question = "" if context.takes_name else follow_up.question if follow_up else context.wording
     if found := answer_in(line.text, context.answers, question):
-        if found.is_plain or may_say_more or _is_a_reply(line, context):
+        is_a_roll = len(found.text.split()) == context.answers.count > 1 and line.timely
+        if (
+            found.is_plain
+            or may_say_more
+            or (is_a_roll and found.strays < 3)
+            or _is_a_reply(line, context)
+        ):
             return answered_with(found.text, line, context)
         # "Let's push on the right" has one word that it does not know, and so has talk.
         if context.wants == "answer" and found.strays == 1 and bare(line.text) != line.text:

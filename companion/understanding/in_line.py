@@ -66,7 +66,7 @@ class Found(NamedTuple):
 
 def answer_in(line: str, answers: Answers, question: str = "") -> Found | None:
     """Of "left, no, right" the last wins. "Not three" and "three or four" hold no answer."""
-    if len(line) > LONGEST or _ASKS.match(" ".join(words(bare(line)))):
+    if len(line) > LONGEST or " if " in line or _ASKS.match(" ".join(words(bare(line)))):
         return None
     carriers = set(words(line)) - set(words(bare(line)))
     known = _PLAIN | carriers | set(words(question))
@@ -87,7 +87,7 @@ def answer_in(line: str, answers: Answers, question: str = "") -> Found | None:
 
 def faces_in(line: str, answers: Answers, count: int) -> Found | None:
     """Exactly so many faces, among any other words: "two fours and, uh, a ten"."""
-    text = _SEVERAL.sub(_one_by_one, _numbers_only(line))
+    text = _SEVERAL.sub(_one_by_one, re.sub(r"\w+ dice\b", "", _numbers_only(line)))
     if not answers.faces or answers.faces.start < 0 or re.search(r"\bor\b|\d\.\d|(?<!\d)-\d", text):
         return None
     parts = [words(part) for part in _SECOND_THOUGHT.split(_DENIED.sub(",", text))]

@@ -3,14 +3,14 @@
 import re
 
 from companion.phrases import Command
-from companion.phrases.carriers import bare
+from companion.phrases.carriers import bare, is_only_carriers
 from companion.phrases.words import words
 from companion.understanding.commands import commands_in
 from companion.understanding.context import Context, Line
 from companion.understanding.in_line import LONGEST
 from companion.understanding.meanings import FollowUp, Meaning, check
 from companion.understanding.names import is_talk
-from companion.understanding.nearest import WORD_FOR_WORD, nearest
+from companion.understanding.nearest import WORD_FOR_WORD, clauses_of, nearest
 from companion.understanding.stories import (
     asks_something,
     may_be_a_request,
@@ -19,13 +19,15 @@ from companion.understanding.stories import (
 )
 
 # The least likeness that is acted on. The benchmark's wording rows set these.
+_SOME_REQUEST = 0.5  # in each clause of a line that may be story
 _ADDRESSED = 0.55  # in a line for the companion
 _ASKED_IN_A_STORY = 0.6  # in a line that may be story, but asks something
 _IN_A_STORY = 0.74
 _WORTH_ASKING = 0.58  # in free play, where requests are many: from here, it asks
 _AMONG_TALK = 0.9
 _OF_THE_WORLD = re.compile(r"(?i)(is|are|was|were|do|does|did|has|will|would)\b")
-_LONGEST_FOR_THE_ORACLE = 6  # words; of a longer question, it asks whether the oracle was meant
+# Words, in a game and in free play. Of a longer question, it asks whether the oracle was meant.
+_LONGEST_FOR_THE_ORACLE = {False: 6, True: 10}
 
 
 def likely_request(line: Line, context: Context) -> Meaning | None:
@@ -33,11 +35,12 @@ def likely_request(line: Line, context: Context) -> Meaning | None:
     may_be_a_name = context.takes_name and not is_talk(line.text)
     is_doubtful = not line.called and (may_be_a_name or not may_be_a_request(line.text))
     least = _IN_A_STORY if is_doubtful else _ADDRESSED
-    found = nearest(line.text, context, True, least)
+    found = nearest(line.text, context, True, least, by_clause=True)
     if found or not (line.called and (question := _for_the_oracle(line, context))):
         return found
     said = words(line.text)
-    is_plain = len(said) <= _LONGEST_FOR_THE_ORACLE and {"my", "me"}.isdisjoint(said)
+    is_short = len(said) <= _LONGEST_FOR_THE_ORACLE[context.is_free_play]
+    is_plain = is_short and {"i", "my", "me"}.isdisjoint(said)
     return question if is_plain else offer_of(question, context)
 
 
@@ -91,21 +94,24 @@ def instead_of(command: Command, line: Line, context: Context) -> Meaning | None
     return found if isinstance(found, FollowUp) else None
 
 
+def among_clauses(text: str, context: Context, addressed: bool, least: float) -> list[Command]:
+    """The commands that a line may be. Each of its clauses must be some request, or else words of
+    the story would go with the command."""
+    clauses = [each for each in clauses_of(bare(text)) if not is_only_carriers(each)]
+    if len(clauses) > 1 and not all(_whole(each, context, True, _SOME_REQUEST) for each in clauses):
+        return []
+    found = (_whole(each, context, addressed, least) for each in (text, *clauses))
+    return [each for each in found if isinstance(each, Command) and all(each.arguments)]
+
+
 def _command(line: Line, context: Context, least: float) -> Command | None:
-    addressed = context.is_addressed(line)
-    sentences = sentences_of(bare(line.text))
-    found = [_whole(each, context, addressed, least) for each in sentences]
-    # Of several sentences each must be some request, or else words of the story would be lost.
-    if len(sentences) > 1 and not all(_whole(s, context, True, _ADDRESSED) for s in sentences):
-        return None
-    found.append(nearest(line.text, context, addressed, least))
-    commands = (each for each in found if isinstance(each, Command) and all(each.arguments))
-    return next((each for each in commands if fits_the_story(each, line, context)), None)
+    found = among_clauses(line.text, context, context.is_addressed(line), least)
+    return next((each for each in found if fits_the_story(each, line, context)), None)
 
 
-def _whole(sentence: str, context: Context, addressed: bool, least: float) -> Meaning | None:
-    found = commands_in(sentence, context.phrases(addressed), context.vocabulary.lists)
-    return found[0] if found else nearest(sentence, context, addressed, least)
+def _whole(text: str, context: Context, addressed: bool, least: float) -> Meaning | None:
+    found = commands_in(text, context.phrases(addressed), context.vocabulary.lists)
+    return found[0] if found else nearest(text, context, addressed, least)
 
 
 def _for_the_oracle(line: Line, context: Context) -> Command | None:

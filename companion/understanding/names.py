@@ -32,7 +32,7 @@ _PROPOSING = re.compile(
 # These may come before or after a name, and also around other words.
 _BEFORE = re.compile(
     rf"(?i)^(?:(?:i|he|she|they|it|this|that|there|we){_IS}|(?:we|i)(?: also)? have|we['’]ve got"
-    r"|where|also|plus|add|and|just|maybe|me,)(?: also| just)?(?: me,)? "
+    r"|i|where|also|plus|add|and|just|maybe|me,)(?: also| just)?(?: me,)? "
 )
 _AFTER = re.compile(
     rf"(?i)(?:,? (?:too|as well|here|{_IS.replace(' ', '')} (?:{_WHOSE}|playing|here)(?: too)?)"
@@ -55,12 +55,16 @@ def name_in(line: str) -> Name | None:
     if (found := _PROPOSING.fullmatch(line)) and not is_talk(name := _trimmed(found["name"])):
         return Name(with_capitals(name), False)
     is_one_name = line.istitle() and "," not in line and not _BEFORE.match(line)  # "Cool Hand"
-    clauses = (each for each in re.split(r"[,.] ", line)[:0:-1] if _BEFORE.match(each))
+    clauses = (e for e in re.split(r"[,.] | (?=I['’]m )", line)[:0:-1] if _BEFORE.match(e))
     for core in (*([line] if is_one_name else []), *sorted(cores(line), key=len), *clauses):
         name = _trimmed(_BEFORE.sub("", _AFTER.sub("", core)))
         if name and not is_talk(name) and is_written_as_a_name(name):
             return Name(name, False)
     return None
+
+
+def without_frame(line: str) -> str:
+    return _BEFORE.sub("", line)
 
 
 def as_said(line: str) -> str:
@@ -91,4 +95,5 @@ def is_written_as_a_name(text: str) -> bool:
 
 
 def _trimmed(name: str) -> str:
+    name = re.split(r",? (?:because|since|on account of|after) ", name)[0]
     return said_once(name).strip(' .!?,…"“”')

@@ -1,9 +1,11 @@
 """Whether a line answers a question for a name, a secret or a few words."""
 
+import re
+
 from companion.phrases import Answer
 from companion.phrases.words import words
 from companion.understanding.context import Context, Line
-from companion.understanding.in_line import LONGEST
+from companion.understanding.in_line import LONGEST, answer_in
 from companion.understanding.likely import is_word_for_word
 from companion.understanding.meanings import YES, Meaning, check
 from companion.understanding.names import as_said, is_talk, name_in
@@ -21,8 +23,11 @@ def named(line: Line, context: Context) -> Meaning | None:
     name = name_in(line.text)
     if line.typed and not (name and (name.is_introduced or is_talk(line.text))):
         return None if is_talk(line.text) else Answer(line.text)
-    if name is None or is_word_for_word(line.text, context):
+    if is_word_for_word(line.text, context):
         return None
+    if name is None:  # Asked to give it again, they may do so in words with no capitals.
+        is_again = context.follow_up and line.timely and len(words(line.text)) < 3
+        return doubtful_name(line, context) if is_again else None
     if name.is_introduced or context.is_addressed(line) or _is_repeated(name.text, context):
         return Answer(name.text)
     return _check(name.text)
@@ -32,6 +37,10 @@ def doubtful_name(line: Line, context: Context) -> Meaning | None:
     """For a line that is nothing else. Any few words could pass for a name."""
     if not (_may_name(line, context) and line.whole):
         return None
+    # "Close enough, nobody else" is that choice, if no name stands beside it.
+    choice = answer_in(line.text, context.vocabulary.answers)
+    if choice and not line.typed and not re.search(r"[^.?!] [A-Z][a-z]", line.text):
+        return Answer(choice.text)
     name, said = line.text if line.typed else as_said(line.text), yes_or_no(line.text[:LONGEST])
     is_too_much = line.text.endswith("?") or len(words(name)) > _LONGEST_NAME
     if (said and not said[1]) or (is_too_much and not line.typed):

@@ -16,7 +16,7 @@ from companion.understanding.unmeant import UNMEANT
 
 # Likeness is the cosine of two sentences' vectors.
 WORD_FOR_WORD = 0.999  # which needs no model
-_SURE = 0.85  # where this much is asked for, one clause of a line is not enough
+_SURE = 0.75  # from here, the whole line outweighs a command in its last clause
 _CUE = 0.2  # added for a command whose cue is in the line
 _PART_COST = 0.08  # how much less a single clause counts than the whole line
 _LONGEST = 200  # characters
@@ -33,7 +33,10 @@ class _Match(NamedTuple):
     example: str
 
 
-def nearest(line: str, context: Context, addressed: bool, least: float) -> Meaning | None:
+def nearest(
+    line: str, context: Context, addressed: bool, least: float, by_clause: bool = False
+) -> Meaning | None:
+    """`by_clause` lets one clause decide, for a line whose other words cannot be story."""
     if len(line) > _LONGEST:
         return None
     phrases = tuple(each for each in context.phrases(addressed) if each.name not in context.refused)
@@ -42,10 +45,10 @@ def nearest(line: str, context: Context, addressed: bool, least: float) -> Meani
         best = _Match(1, examples[text], text)
     elif least >= WORD_FOR_WORD:
         return None
-    elif least < _SURE and (command := _in_last_clause(line, phrases, lists)):
-        return command
     else:
-        best = _best(line, examples, context)
+        best = _best(line, examples, context, by_clause)
+    if by_clause and best.likeness < _SURE and (command := _in_last_clause(line, phrases, lists)):
+        return command
     if best.likeness < least or (phrase := best.phrase) is None:
         return None
     pairs = ((more, less) for more in phrases for less in phrases if more.opposite == less.name)
@@ -69,11 +72,13 @@ def examples_of(phrases: tuple[Phrase, ...]) -> dict[str, Phrase | None]:
 
 def _in_last_clause(line: str, phrases: tuple[Phrase, ...], lists: Lists) -> Command | None:
     """People give the reason first: "my phone is ringing, pause the game"."""
-    *reasons, last = _clauses(line) or [""]
+    *reasons, last = clauses_of(line) or [""]
     return next(iter(commands_in(last, phrases, lists)), None) if reasons else None
 
 
-def _best(line: str, examples: dict[str, Phrase | None], context: Context) -> _Match:
+def _best(
+    line: str, examples: dict[str, Phrase | None], context: Context, by_clause: bool
+) -> _Match:
     said = f" {' '.join(words(_plain(line)))} "
     cued = {p.name for p in examples.values() if p and any(f" {cue} " in said for cue in p.cues)}
     for slot, stand_in in _STAND_INS.items():
@@ -81,7 +86,7 @@ def _best(line: str, examples: dict[str, Phrase | None], context: Context) -> _M
             found := found_in(line, slot, context.vocabulary.lists)
         ):
             line = line.replace(found[0], stand_in)
-    parts = (_plain(bare(each)) for each in _clauses(line) if len(words(each)) > 1)
+    parts = (_plain(bare(each)) for each in clauses_of(line) if by_clause and words(each)[1:])
     forms = dict.fromkeys(parts, _PART_COST) | {_plain(line): 0, _plain(bare(line)): 0}
     matches = (
         _Match(likeness - cost + (_CUE if phrase and phrase.name in cued else 0), phrase, example)
@@ -100,13 +105,15 @@ def _with_arguments(phrase: Phrase, line: str, lists: Lists) -> Command:
     return Command(phrase.name, arguments if any(arguments) else ())
 
 
-def _clauses(line: str) -> list[str]:
+def clauses_of(line: str) -> list[str]:
     return [each for each in re.split(r"[,.;?!] ", line) if words(each)]
 
 
 def _plain(line: str) -> str:
     text = " ".join(re.findall(r"[\w']+", line.lower().replace("’", "'")))
-    return re.sub(r"\bby\b(?=$| bye?\b| (?:for )?now$)", "bye", text)  # as engines write it
+    return re.sub(
+        r"(?:\b|(?<=good))by\b(?=$| bye?\b| (?:for )?now$)", "bye", text
+    )  # as engines write it
 
 
 def _denies(line: str) -> bool:

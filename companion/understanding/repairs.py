@@ -6,8 +6,8 @@ from companion.phrases import Answer, Command
 from companion.understanding.answers import read_answer
 from companion.understanding.context import Context, Line
 from companion.understanding.in_line import LONGEST, answer_in
-from companion.understanding.meanings import NO, YES, Correction, Declined, Meaning
-from companion.understanding.names import as_said, is_talk, name_in, with_capitals
+from companion.understanding.meanings import NO, YES, Correction, Declined, Meaning, check
+from companion.understanding.names import as_said, is_talk, name_in, with_capitals, without_frame
 from companion.understanding.yes_no import yes_or_no
 
 _REPAIR = re.compile(
@@ -24,7 +24,11 @@ def repair(line: Line, context: Context) -> Meaning | None:
         return None
     objects = bool(found["no"] or found["wrong"] or found["meant"])
     if context.last_name:
-        return _name(line, found["rest"], objects, bool(found["meant"]), context)
+        return _name(line, found["rest"], objects, bool(found["meant"] or found["wrong"]), context)
+    if not objects and context.answers.faces and context.last_answers and "dice" in line.text:
+        count = read_answer(context.last_answers, line.text)  # "I'll roll two dice", too late
+        if count and count.isdecimal() and int(count) != context.answers.count:
+            return check(f"Shall I change it to {count} dice?", Correction(count))
     if objects and context.last_answers:
         answer = answer_in(found["rest"], context.last_answers)
         # After a bare "no", what would answer the open question does.
@@ -48,8 +52,8 @@ def nod_or_shake(line: Line, context: Context) -> Meaning | None:
 
 def _name(line: Line, rest: str, objects: bool, is_meant: bool, context: Context) -> Meaning | None:
     name = name_in(rest)
-    if is_meant and not name and not is_talk(as_said(rest)):
-        return Correction(with_capitals(as_said(rest)))
+    if is_meant and not name and not is_talk(said := as_said(without_frame(rest))):
+        return Correction(with_capitals(said))
     if not name or read_answer(context.answers, rest):
         return None
     if name.text == context.last_name and read_answer(context.answers, NO):

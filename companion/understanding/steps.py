@@ -77,6 +77,8 @@ def _requested(line: Line, context: Context) -> Meaning | None:
         case (Answer() as answer,):
             return answered_with(answer.text, line, context)
         case (Command() as command,):
+            if command.name in context.refused and (instead := answered(line, context)):
+                return instead  # "You can roll", where there is nothing to roll yet
             if context.must_be_a_request(line):
                 return instead_of(command, line, context) or settled(command, context)
             if fits_the_story(command, line, context):

@@ -12,7 +12,7 @@ from companion.understanding.context import Context
 from companion.understanding.meanings import Told
 
 END_STORY = Command("end story")
-_AFTER_A_SENTENCE = (END_STORY, Command("pause"), Command("x card"))
+_SAFETY = (Command("pause"), Command("x card"))
 _OPENING = re.compile(
     r"(?i)\W*(?:(?:okay|ok|right|so|um|alright)\W+)*(?:start|begin)(?: the| my)? story\W+(?=\w)"
 )
@@ -45,18 +45,32 @@ def with_edges(phrase: Dictated, context: Context) -> Told:
     if ending := re.search(_ENDING.format(wake=r"\W+".join(words(context.wake_word))), text):
         text, then = text[: ending.start()], END_STORY
         text += "." if text[-1:].isalnum() else ""
-    elif len(sentences := sentences_of(text)) > 1:
-        last = after_wake_word(sentences[-1], context.wake_word) or sentences[-1]
-        found = commands_in(last, context.unprompted, context.vocabulary.lists)
-        if not found and context.is_free_play and not context.needs_wake and len(words(last)) > 2:
-            tools = commands_in(last, context.phrases(addressed=True), context.vocabulary.lists)
-            then = next(filter(context.applies, tools), None)
-        then = found[0] if found and found[0] in _AFTER_A_SENTENCE else then
-        text = text.removesuffix(sentences[-1]).rstrip() if then else text
+    else:
+        text, then = _without_last_request(text, context)
     if then and is_only_carriers(text):  # "Okay. End story."
         text = ""
     mark = None if opening else phrase.mark_before
     return Told(replace(phrase, text=text, mark_before=mark), bool(opening), then)
+
+
+def _without_last_request(text: str, context: Context) -> tuple[str, Command | None]:
+    def commands(part: str, addressed: bool = False) -> list[Command]:
+        request = after_wake_word(part, context.wake_word) or part
+        return commands_in(request, context.phrases(addressed), context.vocabulary.lists)
+
+    *earlier, last = sentences_of(text)
+    before, _, clause = text.rpartition(", ")
+    if earlier and all(commands(each)[:1] == [END_STORY] for each in bare(last).split(", ")):
+        return text.removesuffix(last).rstrip(), END_STORY
+    if safety := [each for each in commands(last) if earlier and each in _SAFETY]:
+        return text.removesuffix(last).rstrip(), safety[0]
+    if before and words(clause)[1:] and (safety := [e for e in commands(clause) if e in _SAFETY]):
+        return f"{before}.", safety[0]
+    takes_tools = context.is_free_play and not context.needs_wake and len(words(last)) > 2
+    if earlier and takes_tools and not commands(last):
+        tool = next(filter(context.applies, commands(last, addressed=True)), None)
+        return (text.removesuffix(last).rstrip(), tool) if tool else (text, None)
+    return text, None
 
 
 def sentences_of(text: str) -> list[str]:

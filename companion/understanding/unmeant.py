@@ -31,5 +31,6 @@ UNMEANT = sentences(
     note on the door. I read the letter. Dice on a table. No idea where we are. Take the rope.
     Give me the rope. I climb the rope. I light the lantern. Mara smiles. I find Mara. Where is
     Mara? Mara, come here. Our supplies are running low. I open my pack. I count the supplies.
+    Three days later. Later that night. The next morning. Not a scratch. Two gold coins.
     """
 )

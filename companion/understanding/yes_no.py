@@ -39,7 +39,7 @@ _EMPTY = _set("""i im id ive ill it its is was be been that thats thatd this the
     have has am are what just said say saying think thought believe guess suppose seems
     sounds looks appears turns out answer response reply statement case one way really
     very quite actually most much completely entirely please thanks thank oh well um uh
-    hmm sorry want like need know how all my me going go must got now thing afraid good
+    hmm sorry want like need thatll know how all my me going go must got now thing afraid good
     definite big heck hell percent hundred sir there""")
 
 

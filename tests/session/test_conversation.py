@@ -34,7 +34,11 @@ def undone(sitting):
     [
         (["I'm Martin.", "It's just me.", "You can roll for me."], ("Martin",), False),
         (["It's just me.", "My name is Martin.", "You do it."], ("Martin",), False),
-        (["Martian.", "No, I said Martin.", "No, just Martin.", "You."], ("Martin",), False),
+        (
+            ["Martian.", "No, I said Martin.", "No, just Martin.", "You can roll."],
+            ("Martin",),
+            False,
+        ),
         (
             ["Ana and Bo.", "Cy too.", "That's all of us.", "We have our own dice."],
             ("Ana", "Bo", "Cy"),
@@ -117,6 +121,7 @@ def test_what_is_unmistakable_counts_however_late(table):
 def test_a_late_answer_that_might_be_talk_is_checked(table):
     war = table("dice-count")
     assert war.say("I have three cats.", **LATE) is None
+    assert war.say("I take three if I were you.") is None
     assert (war.say("Three dice.", **LATE).parts, war.at) == (["Three dice?"], "dice-count")
     assert war.say("Yes.").prompt.dice == "3d10"
 
@@ -250,6 +255,19 @@ def test_a_spoken_slip_goes_from_the_middle_of_a_story(free):
     assert free.stories == ["It rains."]
     free.say("Undo.")
     assert free.stories == ["It rains. Roll to the six."]
+
+
+@pytest.mark.parametrize(
+    "line", ["By dawn we hold the roof. That's it, I'm done.", "By dawn we hold the roof, go back."]
+)
+def test_no_command_and_no_retry_takes_a_sentence_of_story_with_it(free, line):
+    free.say(line, "End story.")
+    assert free.told.startswith("By dawn we hold the roof")
+
+
+def test_a_nickname_can_be_changed_later(solo):
+    war = solo("scene")
+    assert "is now Lucky" in war.say("Can you change my nickname to lucky?").parts[0]
 
 
 def test_story_that_tells_of_a_command_is_no_slip(free):

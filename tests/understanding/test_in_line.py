@@ -79,6 +79,7 @@ def test_a_line_that_says_more_may_be_talk(line, is_plain):
         ("And Peter, that's all of us.", "Peter"),
         ("It's just me tonight, I'm Daniel.", "Daniel"),
         ("Hmm, how about boots?", "Boots"),
+        ("They call me triplet because of all the threes.", "Triplet"),
         ("Cool Hand.", "Cool Hand"),
         ("Mary Jo van der Berg.", "Mary Jo van der Berg"),
         *((talk, None) for talk in ("Call them.", "Nice one.", "I'm stuck.", "What do I do?")),

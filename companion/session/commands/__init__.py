@@ -44,6 +44,7 @@ ROWS = {row.phrase.name: row for module in _FAMILIES for row in module.family.ro
 FIXED_LISTS: Mapping[str, Sequence[str]] = {
     "dice_mode": ("auto", "physical"),
     "pace": ("brief", "full", "shorter", "longer"),
+    "own_name": ("name", "nickname"),
     "format": FORMATS,
     "jokers": ("with jokers", "without jokers"),
     "rank": tuple(counters.TRACK_RANKS),

@@ -186,7 +186,7 @@ def show_help(evening: Evening, command: Command) -> Response:
     unprompted_in=WHILE_DICTATING,
     cues=("bye", "goodbye"),
     also=(
-        "(stop|quit) (playing|here|there)",
+        "(stop|quit) (playing|here|there) [for (tonight|today|the night)]",
         "call it a (night|day)",
         "[(i'm|we're|i am|we are)] (done|finished|stop|stopping|that's all|that's it|that's "
         "enough) for (tonight|today|the night|the day)",
@@ -198,9 +198,9 @@ def show_help(evening: Evening, command: Command) -> Response:
         long. Bye, it was nice talking to you. Thanks for the chat. I enjoyed our
         conversation. Catch you later. Until next time. Take care. Have a good evening. I'm
         off to bed. We'll speak again soon. Save the game and close. Wrap it up for today.
-        Signing off. Cheerio. Ciao. Adios amigo. Later. It's been a pleasure. I'm out of
-        here. Good seeing you. We'll pick this up tomorrow. Peace out. Close the app. Turn
-        yourself off. I've got to log off. I'm going to stop now. That's enough for tonight.""",
+        Signing off. Cheerio. Ciao. Adios amigo. It's been a pleasure. I'm out of here. Good
+        seeing you. We'll pick this up tomorrow. Peace out. Close the app. Turn yourself
+        off. I've got to log off. I'm going to stop now. That's enough for tonight.""",
 )
 def leave(evening: Evening, _: Command) -> Response:
     """Leave. Everything is already saved."""
@@ -219,7 +219,7 @@ def leave(evening: Evening, _: Command) -> Response:
     also=("how (am i|are we) doing", "(read|what's) (my|the|our) (record|status)"),
     like="""How am I doing? What's my score? What was my number? How many lives do I have left?
         What are my digits? What's my serial number? What were the digits again? Read me my
-        stats. Where do things stand? Who is still alive? Tell me about my character.""",
+        stats. Where do things stand? Tell me about my character.""",
 )
 def status(evening: Evening, command: Command) -> Response:
     """Show how things stand."""

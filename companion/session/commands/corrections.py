@@ -83,11 +83,16 @@ def replace_words(evening: Evening, command: Command) -> Response:
     "rename",
     "rename ({player}|{person}) (to|as) {name}",
     typed=("rename {text} to {text}",),
+    also=("change (my|his|her|their|the) {own_name} to {name}",),
     takes="OLD to NEW",
     say="rename Bo to Beau",
 )
 def rename(step: CommandStep, command: Command) -> None:
     """Give a player or a character another name, everywhere."""
+    entry = step.game_prompt.entry
+    own = {"name": step.player or step.speaker, "nickname": entry.about if entry else None}
+    if command.arguments[1:] and (whose := own.get(command.arguments[0])):
+        command = Command(command.name, (whose, with_capitals(command.arguments[1])))
     given, cast = " to ".join(command.arguments), _cast(step)
     gaps = re.finditer(r"\s+to\s+", given, re.IGNORECASE)  # A name may have "to" in it.
     readings = [(given[: gap.start()], given[gap.end() :]) for gap in gaps]

@@ -86,7 +86,6 @@ def end(evening: Evening, _: Command) -> Response:
         Forget what I just said. Don't write that down. That came out wrong, take it out.
         That wasn't part of the story. Leave that out.""",
     unprompted_in=WHILE_DICTATING,
-    cues=("scratch",),
 )
 def scratch(evening: Evening, _: Command) -> Response:
     """Drop the last phrase. With no story open, it is `undo`."""

@@ -4,7 +4,7 @@ from companion.errors import BadInput
 from companion.phrases import Phrase
 from companion.replies import Aloud, Part, Unspoken
 from companion.session.evening import Evening
-from companion.session.guidance import how_to_answer
+from companion.session.guidance import how_to_answer, in_words
 from companion.session.state import CONFERRING, LOBBY, PAUSED, PLAYING
 from companion.text import listed, nearest
 from companion.understanding import Context
@@ -37,7 +37,7 @@ def for_now(evening: Evening) -> list[Part]:
         useful = _IN_FREE_PLAY
     told = how_to_answer(evening)
     if prompt.default and prompt.kind not in ("roll", "card"):
-        told += f" Skip takes {prompt.default}."
+        told += f" Skip takes {in_words(evening, prompt.default)}."
     wake = evening.controls.settings.wake_word
     start = f'After "{wake}", you' if evening.at_table and evening.controls.listener else "You"
     things = listed((f'"{each}"' for each in (*useful, "goodbye")), "or")

@@ -68,6 +68,7 @@ def put(step: CommandStep, command: Command) -> None:
     takes="ITEM from LIST",
     say="strike the locket from keepsakes",
     also=(
+        "(drop|discard) [the|my] {item}",
         "(drop|delete|cross|lose|discard|take) ([the|my] {item}|{name}) (from|off|out of) "
         "[the|my|our] {list} [list]",
     ),

@@ -30,6 +30,8 @@ def stop(evening: Evening, _: Command) -> Response:
     """Stop the speech."""
     if evening.controls.speaker:
         evening.controls.speaker.stop()
+    if evening.by_voice and not evening.was_speaking:
+        return _done(f"I am not speaking. To stop playing, say {evening.addressed('goodbye')}.")
     return _done()
 
 

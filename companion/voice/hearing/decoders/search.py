@@ -19,7 +19,11 @@ START_TOKEN, END_TOKEN = 1, 2
 Scores = NDArray[np.float32]  # log probabilities: a row for each reading, a column for each token
 Step = Callable[[list[int], list[int]], Scores]  # takes rows of the last step, and their new tokens
 
-_OLD_HYPHEN = re.compile(r"\b([Tt]o)-(day|night|morrow)\b")  # the model has read old novels
+# The model has read old novels: "to-night", "good-by", "any one".
+_OLD_GAP = re.compile(
+    r"(?i)(?<=\bto)-(?=day|night|morrow)|(?<=\bgood)-(?=bye?\b)|,(?=,)"
+    r"|(?:(?<=\bany)|(?<=\bsome)|(?<=\bevery)) (?=one\b(?! of))"
+)
 _UNGUIDED = -1  # the state of the free reading
 
 
@@ -137,7 +141,7 @@ def _reading(path: _Path, free: _Path, tokens: Tokens, grammar: Grammar) -> Read
         doubts += [0] * (piece.startswith(SPACE) or not doubts)
         doubts[-1] += doubt
     return Reading(
-        text=_OLD_HYPHEN.sub(r"\1\2", tokens.joined([piece for piece, _ in path.pieces]).strip()),
+        text=_OLD_GAP.sub("", tokens.joined([piece for piece, _ in path.pieces]).strip()),
         gap=free.score - path.score,
         guided=len(path.words),
         has_any=len(path.pieces) > len(path.words),
