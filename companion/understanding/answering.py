@@ -24,6 +24,7 @@ from companion.understanding.slots import FREE, fill, found_in
 from companion.understanding.yes_no import starts_with_yes_or_no
 
 _FACES_THAT_ARE_NO_TALK = 3
+_LONGEST_FINAL_YES = 4  # words, if some are not understood
 
 
 def settled(request: Request, context: Context) -> Meaning:
@@ -97,8 +98,10 @@ def answered(line: Line, context: Context) -> Meaning | None:
 def _is_a_reply(line: Line, context: Context) -> bool:
     """Just after a follow-up, "no, that was only talk" answers it, unless it could be story."""
     follow_up = context.follow_up
-    if not follow_up or context.is_final or context.takes_name or not line.timely:
+    if not follow_up or context.takes_name or not line.timely:
         return False
+    if context.is_final:  # "Yes, erase it" is often written "Yes, the raise it".
+        return starts_with_yes_or_no(line.text) and len(words(line.text)) <= _LONGEST_FINAL_YES
     return starts_with_yes_or_no(line.text) and (follow_up.outlasts_talk or not context.takes_story)
 
 

@@ -36,6 +36,8 @@ def likely_request(line: Line, context: Context) -> Meaning | None:
     is_doubtful = not line.called and (may_be_a_name or not may_be_a_request(line.text))
     least = _IN_A_STORY if is_doubtful else _ADDRESSED
     found = nearest(line.text, context, True, least, by_clause=True)
+    if found == Command("quit") and not (line.called or is_word_for_word(line.text, context)):
+        return offer_of(Command("quit"), context)
     if found or not (line.called and (question := _for_the_oracle(line, context))):
         return found
     said = words(line.text)

@@ -52,7 +52,7 @@ def test_safety_tools_take_one_key(terminal, home):
     screen.shows("Veiled.")
     screen.shows("> half typed")
     screen.press("C-c", "F5")
-    screen.shows("Erase that for good?")
+    screen.shows("erase that for good?")
     screen.enter("yes", then="It is erased")
     screen.press("F3")
     screen.shows("Paused.")

@@ -100,7 +100,10 @@ def test_a_story_can_be_given_to_its_speaker(hears, home):
 
 @pytest.mark.parametrize(
     ("players", "hint"),
-    [("Ana", 'say "end story" when you are done'), ("Ana,Bo", 'Say "start story" when ready')],
+    [
+        ("Ana", 'say "end story" when you are done'),
+        ("Ana,Bo", 'say "start story" as the story begins'),
+    ],
 )
 def test_the_first_two_stories_say_how_to_tell_one(companion, models, tmp_path, players, hint):
     game = tmp_path / "Three.game.md"
@@ -200,7 +203,7 @@ def test_quitting_by_keyboard_keeps_the_phrase_being_recognised(
 
 
 def test_a_bare_name_at_a_table_is_checked_before_it_is_kept(hears):
-    talk = ["More pizza.", "No.", "Captain.", "Yes please."]
+    talk = ["More pizza.", "Thomas.", "No.", "Captain.", "Yes please."]
     *unsure, kept = hears(talk, "true-believer", "--players", "Ana,Bo")
     assert [reply["state"]["soldiers"][0]["nickname"] for reply in unsure] == [None] * 3
     assert kept["state"]["soldiers"][0]["nickname"] == "Captain"
@@ -224,7 +227,7 @@ def test_faces_that_were_not_understood_bring_advice(hears):
     war = ("true-believer", "--players", "Ana", "--dice", "physical")
     unclear, *_ = hears(["The weather was lovely in the mountains."], *war)
     assert not unclear["ok"]
-    assert 'Try "I rolled"' in " ".join(unclear["said"])
+    assert 'Say "I rolled"' in " ".join(unclear["said"])
 
 
 def test_a_pause_for_thought_and_spoken_marks(hears, home):

@@ -61,7 +61,7 @@ def test_a_free_session_with_every_feature(talker, home):
         ("Add one to supplies.", "Supplies: 1"),
         ("Start a clock called winter with six segments.", "0 of 6"),
         ("Advance the winter clock.", "1 of 6"),
-        ("End story.", ""),
+        ("End story.", "nothing in that story"),
         ("Remember Margaret.", ""),
         ("She works on the river.", ""),
         ("End story.", "I will remember Margaret"),

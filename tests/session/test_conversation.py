@@ -195,7 +195,7 @@ def test_a_roll_on_the_side_leaves_them_held(table):
 def test_closing_an_empty_story_says_so(solo):
     war = solo("scene")
     assert ("nothing" in war.say("I'm done.").parts[0], war.at) == (True, "scene")
-    assert ("Nothing" in war.say("I'm done.").parts[0], war.at) == (True, "details")
+    assert ("was nothing" in war.say("I'm done.").parts[0], war.at) == (True, "details")
 
 
 @pytest.mark.parametrize(

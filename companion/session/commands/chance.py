@@ -55,7 +55,7 @@ _NAMES_WORTH_SAYING = 12
         twelve sides. I need a random number from a die. What does the die say? Shake the
         dice and see what comes up. Roll an eight sided dice. Do a roll for me. What do I
         get on a d twelve? Let's do a d eight for the damage. I'd like to make a roll.""",
-    cues=("roll", "dice", "sided"),
+    cues=("dice", "sided"),
 )
 def roll(step: CommandStep, command: Command) -> None:
     """Roll dice, which may use counters. With `as sneak`, `roll sneak` rolls them again."""

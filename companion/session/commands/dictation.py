@@ -69,11 +69,12 @@ def end(evening: Evening, _: Command) -> Response:
     with evening.campaign.going_on():
         is_empty = not evening.campaign.has_open_story()
         # Someone may have told it unheard, or have closed the last story twice.
-        if is_empty and evening.by_voice and not evening.state.refusal.startswith(_EMPTY):
-            is_free = evening.prompt.is_filler
-            raise BadInput(f'{_EMPTY} Tell it, or say "{"goodbye" if is_free else "skip"}".')
+        state = evening.state
+        is_meant = state.question.story_started or state.refusal.startswith(_EMPTY)
+        if is_empty and evening.by_voice and not (is_meant or evening.prompt.takes_commands):
+            raise BadInput(f'{_EMPTY} Tell it, or say "skip".')
         response = stories.close(evening)
-    return response.remarking("Nothing was told, so nothing is kept.") if is_empty else response
+    return response.remarking("There was nothing in that story.") if is_empty else response
 
 
 @family.control(
