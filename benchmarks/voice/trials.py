@@ -36,7 +36,7 @@ _BARE = (
     *("Spell it", "Start story", "End story", "Scratch that", "Read that back", "New paragraph"),
 )
 _TUNED_ON = ("george", "nicolas")  # of the speakers in digits/
-_MOST_VOICED = 600  # lines of one row
+_MOST_VOICED = 300  # lines of one row, spread evenly
 
 
 class Trial(NamedTuple):
@@ -93,7 +93,9 @@ class Trials:
         return trials
 
     def _voiced_share(self, said: Callable[[], list[lines.Line]]) -> list[Case]:
-        return self._voiced(said()[:_MOST_VOICED])
+        every = said()
+        count = min(len(every), _MOST_VOICED)
+        return self._voiced(every[number * len(every) // count] for number in range(count))
 
     def _once(
         self,

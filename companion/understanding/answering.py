@@ -24,6 +24,7 @@ from companion.understanding.slots import FREE, fill, found_in
 from companion.understanding.yes_no import starts_with_yes_or_no
 
 _FACES_THAT_ARE_NO_TALK = 3
+_MOST_STRAYS = 2  # other words around a distinctive answer
 _LONGEST_FINAL_YES = 4  # words, if some are not understood
 
 
@@ -78,13 +79,10 @@ def answered(line: Line, context: Context) -> Meaning | None:
     follow_up = context.follow_up
     question = "" if context.takes_name else follow_up.question if follow_up else context.wording
     if found := answer_in(line.text, context.answers, question):
-        is_a_roll = len(found.text.split()) == context.answers.count > 1 and line.timely
-        if (
-            found.is_plain
-            or may_say_more
-            or (is_a_roll and found.strays < 3)
-            or _is_a_reply(line, context)
-        ):
+        is_clear = found.is_plain or (
+            found.strays <= _MOST_STRAYS and _is_distinctive(found.text, line, context)
+        )
+        if is_clear or may_say_more or _is_a_reply(line, context):
             return answered_with(found.text, line, context)
         # "Let's push on the right" has one word that it does not know, and so has talk.
         if context.wants == "answer" and found.strays == 1 and bare(line.text) != line.text:
@@ -93,6 +91,13 @@ def answered(line: Line, context: Context) -> Meaning | None:
                 _check(found.text, line, settled(Answer(found.text), context)) if is_safe else None
             )
     return None if line.typed else _some_faces(line, context, may_say_more)
+
+
+def _is_distinctive(answer: str, line: Line, context: Context) -> bool:
+    """A whole roll or "on paper" is hardly said by chance, whatever stands around it."""
+    if answer in context.answers.choices:
+        return context.wants == "secret" and len(words(answer)) > 1
+    return len(answer.split()) == context.answers.count > 1 and line.timely
 
 
 def _is_a_reply(line: Line, context: Context) -> bool:

@@ -103,7 +103,9 @@ def faces_in(line: str, answers: Answers, count: int) -> Found | None:
 
 def _numbers_only(line: str) -> str:
     """Without the words that only look like answers, and with a last "too" as the number."""
-    text = re.sub(r"^right(?=, | (?:down|in|through|up) )", "", _NO_NUMBER.sub(" ", line.lower()))
+    text = re.sub(
+        r"^(?:right|write)(?=, | (?:down|in|through|up) )", "", _NO_NUMBER.sub(" ", line.lower())
+    )
     return _LAST_SOUND.sub(lambda found: f"{found[1]} {_SOUND_ALIKE[found[2]]}", text)
 
 

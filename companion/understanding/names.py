@@ -32,7 +32,7 @@ _PROPOSING = re.compile(
 # These may come before or after a name, and also around other words.
 _BEFORE = re.compile(
     rf"(?i)^(?:(?:i|he|she|they|it|this|that|there|we){_IS}|(?:we|i)(?: also)? have|we['’]ve got"
-    r"|i|where|also|plus|add|and|just|maybe|me,)(?: also| just)?(?: me,)? "
+    r"|i|where|also|plus|add|and|just|maybe|me,)(?: also| just| definitely| obviously)?(?: me,)? "
 )
 _AFTER = re.compile(
     rf"(?i)(?:,? (?:too|as well|here|{_IS.replace(' ', '')} (?:{_WHOSE}|playing|here)(?: too)?)"
@@ -55,7 +55,9 @@ def name_in(line: str) -> Name | None:
     if (found := _PROPOSING.fullmatch(line)) and not is_talk(name := _trimmed(found["name"])):
         return Name(with_capitals(name), False)
     is_one_name = line.istitle() and "," not in line and not _BEFORE.match(line)  # "Cool Hand"
-    clauses = (e for e in re.split(r"[,.] | (?=I['’]m )", line)[:0:-1] if _BEFORE.match(e))
+    # "I'm Ana, and this is Bo" names two, and "it's just me, I'm Ana" one.
+    several = (_BEFORE.sub("", each) for each in re.split(r",? and |, ", bare(line)))
+    clauses = (", ".join(several), *re.findall(r"\bI['’]m .*", line))
     for core in (*([line] if is_one_name else []), *sorted(cores(line), key=len), *clauses):
         name = _trimmed(_BEFORE.sub("", _AFTER.sub("", core)))
         if name and not is_talk(name) and is_written_as_a_name(name):

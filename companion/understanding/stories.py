@@ -14,7 +14,8 @@ from companion.understanding.meanings import Told
 END_STORY = Command("end story")
 _SAFETY = (Command("pause"), Command("x card"))
 _OPENING = re.compile(
-    r"(?i)\W*(?:(?:okay|ok|right|so|um|alright)\W+)*(?:start|begin)(?: the| my)? story\W+(?=\w)"
+    r"(?i)\W*(?:(?:okay|ok|right|so|um|alright)\W+)*"
+    r"(?:star[tk](?:['’]?s)?|begin)(?: the| my)? story\W+(?=\w)"
 )
 # Engines write "and story" as often as "end story", and seldom with a full stop before it.
 _ENDING = (

@@ -24,6 +24,8 @@ def sounds_like_talk(line: str, context: Context) -> bool:
     if not may_be_a_request(line):
         return False
     players = "|".join(map(re.escape, context.vocabulary.lists.get("player", ())))
-    if players and re.search(rf"(?i), (?:{players})\W*$|\b(?:{players}),+ you", line):
+    if players and re.search(
+        rf"(?i), (?:{players})\W*$|\b(?:{players}),+ (?:can |could |do )?you", line
+    ):
         return True
     return max(context.likeness(line, _EXAMPLES), default=0) >= _LEAST_LIKENESS

@@ -139,7 +139,12 @@ def test_at_a_table_a_story_is_held_until_it_is_closed(table, closer):
 
 
 @pytest.mark.parametrize(
-    "lines", [["Okay, start story.", "Rope burns."], ["Start story. Rope burns."]]
+    "lines",
+    [
+        ["Okay, start story.", "Rope burns."],
+        ["Start story. Rope burns."],
+        ["Stark's story, rope burns."],
+    ],
 )
 def test_start_story_drops_what_was_held(table, lines):
     war = table("scene")

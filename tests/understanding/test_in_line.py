@@ -80,6 +80,8 @@ def test_a_line_that_says_more_may_be_talk(line, is_plain):
         ("It's just me tonight, I'm Daniel.", "Daniel"),
         ("Hmm, how about boots?", "Boots"),
         ("They call me triplet because of all the threes.", "Triplet"),
+        ("I'm Rachel, and this is Tom and Helen.", "Rachel, Tom, Helen"),
+        ("Oh, he's definitely Nickel.", "Nickel"),
         ("Cool Hand.", "Cool Hand"),
         ("Mary Jo van der Berg.", "Mary Jo van der Berg"),
         *((talk, None) for talk in ("Call them.", "Nice one.", "I'm stuck.", "What do I do?")),

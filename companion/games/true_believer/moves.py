@@ -212,7 +212,13 @@ MOVES: tuple[Move[War], ...] = (
     ),
     Move(
         "pace",
-        ("{pace} [pace]", "pace {pace}", "(use|set) [a|the] {pace} pace", "{pace} turns"),
+        (
+            "{pace} [pace]",
+            "(a|the) {pace} pace",
+            "pace {pace}",
+            "(use|set) [a|the] {pace} pace",
+            "{pace} turns",
+        ),
         "Ask two story questions a turn, or all six.",
         _pace,
         "brief|full",

@@ -109,7 +109,7 @@ def repeat(evening: Evening, _: Command) -> Response:
     cues=("skip",),
     also=(
         "skip (this|that) one",
-        "[i] pass [on] [this|that|this one]",
+        "[i] pass [on] [this|that|this one|that one]",
         "next [question]",
         "move on",
         "i've got nothing",

@@ -75,6 +75,7 @@ def x_card(step: CommandStep, _: Command) -> None:
         "[here|[for] a (second|moment|minute)]",
         "stop [recording] [for] a (second|sec|moment|minute)",
         "(time out|timeout)",
+        "(take|have|i need|we need) (five|ten|a few) minutes",
         "(go|going) off [the] record",
         "stop recording",
     ),
@@ -99,7 +100,7 @@ def pause(evening: Evening, _: Command) -> Response:
     unprompted_in=frozenset({PAUSED}),
     also=(
         "(unpause|resume playing)",
-        "(i'm|we're|i am|we are) back",
+        "(i'm|we're|i am|we are) back [on the record]",
         "(continue|carry on|keep going|go on|get back to) [with] (the game|the story|playing)",
         "go back on [the] record",
     ),
