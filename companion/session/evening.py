@@ -125,8 +125,10 @@ class Evening:
         if (campaign := self.welcome.campaign) is None:
             return reply
         question, reminder = campaign.wording(self.prompt), None
-        if not is_new and response.asks != "whole":
-            reminder = "" if self.prompt.is_filler else campaign.wording(self.prompt, again=True)
+        if not is_new and self.prompt.is_filler and response.parts:
+            reminder = ""  # "Go on" after every roll would be chatter.
+        elif not is_new and response.asks != "whole":
+            reminder = campaign.wording(self.prompt, again=True)
         return replace(
             reply,
             parts=[*reply.parts, *campaign.upkeep.take_notices()],

@@ -11,6 +11,7 @@ from companion.understanding.in_line import LONGEST
 from companion.understanding.meanings import FollowUp, Meaning, check
 from companion.understanding.names import is_talk
 from companion.understanding.nearest import WORD_FOR_WORD, clauses_of, nearest
+from companion.understanding.slots import found_in
 from companion.understanding.stories import (
     asks_something,
     may_be_a_request,
@@ -40,7 +41,7 @@ def likely_request(line: Line, context: Context) -> Meaning | None:
         return offer_of(Command("quit"), context)
     if found or not (line.called and (question := _for_the_oracle(line, context))):
         return found
-    said = words(line.text)
+    said = words(question.arguments[-1])
     is_short = len(said) <= _LONGEST_FOR_THE_ORACLE[context.is_free_play]
     is_plain = is_short and {"i", "my", "me"}.isdisjoint(said)
     return question if is_plain else offer_of(question, context)
@@ -63,6 +64,9 @@ def likely_among_speech(line: Line, context: Context) -> tuple[Command | None, b
         return _command(line, context, _AMONG_TALK) if may_be_one else None, True
     least = _ASKED_IN_A_STORY if asks_something(line.text) else _IN_A_STORY
     sure = _command(line, context, least) if may_be_one else None
+    last = nearest(sentences_of(line.text)[-1], context, context.is_addressed(line), WORD_FOR_WORD)
+    if not sure and last == Command("quit") and not line.typed:  # "That was lovely. Good night."
+        sure = Command("quit")
     if sure == Command("quit"):
         # With their eyes closed, nobody can start play again, so a doubtful goodbye is checked.
         is_sure = all(is_word_for_word(each, context) for each in sentences_of(line.text))
@@ -118,8 +122,10 @@ def _whole(text: str, context: Context, addressed: bool, least: float) -> Meanin
 
 def _for_the_oracle(line: Line, context: Context) -> Command | None:
     """A yes-or-no question that is not about the companion."""
-    question = bare(line.text)
+    question, *more = sentences_of(bare(line.text))
+    odds = found_in(" ".join(more)[:LONGEST], "likelihood", context.vocabulary.lists)
     said = words(question[:LONGEST])
     is_one = _OF_THE_WORLD.match(question) and len(said) > 2 and {"you", "your"}.isdisjoint(said)
     can_ask = context.phrase("ask") and "ask" not in context.refused
-    return Command("ask", (question,)) if is_one and can_ask else None
+    arguments = (odds[1], question) if odds else (question,)  # "Is he in? I think it's likely."
+    return Command("ask", arguments) if is_one and can_ask and (odds or not more) else None

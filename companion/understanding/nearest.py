@@ -100,7 +100,9 @@ def _best(
 
 def _with_arguments(phrase: Phrase, line: str, lists: Lists) -> Command:
     """With what it needs, as far as the line has it."""
-    found = (None if slot in FREE else found_in(line, slot, lists) for slot, _ in phrase.needs)
+    found = (
+        None if slot in FREE else found_in(bare(line), slot, lists) for slot, _ in phrase.needs
+    )
     arguments = tuple(each[1] if each else "" for each in found)
     return Command(phrase.name, arguments if any(arguments) else ())
 

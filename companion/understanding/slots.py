@@ -57,6 +57,7 @@ def found_in(line: str, slot: str, lists: Lists) -> tuple[str, str] | None:
     """The longest stretch of the line that fits the slot, and its typed form."""
     if slot == "dice":
         line = _SIDES_LAST.sub(r"\1 sided dice", line)
+        line = re.sub(r"(?i)\btoo? (?=\w+[ -]sided)", "two ", line)
     if slot == "item":  # "the rope" is "a rope"
         named = [each for each in lists.get(slot, ()) if set(words(each)[-1:]) & set(words(line))]
         return (named[0], named[0]) if len(named) == 1 else None

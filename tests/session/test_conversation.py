@@ -291,6 +291,7 @@ def test_counters_and_lists_in_ordinary_words(free):
         "How many supplies do I have?": "Supply: 2.",
         "add rope to pack for me": "I have added rope to pack.",
         "what's in my pack?": "Pack: rope.",
+        "put a cup and a pan in my kit": "I have added a cup to kit. I have added pan to kit.",
         "Drop rope from pack": "I have struck rope from pack.",
     }
     assert {line: " ".join(free.type(line).speech) for line in lines} == lines
@@ -313,6 +314,11 @@ def test_in_free_play_a_tool_may_follow_a_sentence_of_story(free):
 def test_a_bare_question_is_story_unless_it_is_then_put_to_the_oracle(free):
     free.say("Is the door locked?", "It is not.", "Is anyone upstairs?", "Yes.")
     assert ("oracle says" in free.said, free.told) == (True, "Is the door locked? It is not.")
+
+
+def test_a_question_for_the_oracle_may_end_with_its_odds(free):
+    reply = free.say("Companion, does he agree? I think it's pretty unlikely.")
+    assert reply.command == "ask unlikely does he agree?"
 
 
 def test_a_coin_has_two_sides(free):

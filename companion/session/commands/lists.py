@@ -41,6 +41,7 @@ def _may_be_put(evening: Evening, command: Command) -> bool:
     applies=_may_be_put,
     also=(
         "(put|stick|add|place|throw) {thing} (in|into|to|on) [the|my|our] {list}",
+        "(put|add) {thing} and (a|an|the|some) {thing} (in|into|to) (my|our) {name}",
         "{thing} goes (in|into|on) [the|my|our] {list}",
         "(put|stick|add) {thing} (in|into|to) (my|our) {name}",
         "(put|stash|stow|pack) {name} (in|into) (my|our) {name}",
@@ -50,6 +51,9 @@ def _may_be_put(evening: Evening, command: Command) -> bool:
 )
 def put(step: CommandStep, command: Command) -> None:
     """Add to a list, or start one. `add ITEM to LIST` does the same."""
+    if len(command.arguments) == 3:  # "a lantern and a knife"
+        put(step, Command(command.name, command.arguments[::2]))
+        command = Command(command.name, command.arguments[1:])
     item, given = command.pair("to|in|on", "put the locket in keepsakes")
     name = folded(counters.bare(given))
     if not any(map(str.isalpha, item)):
