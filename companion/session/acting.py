@@ -152,7 +152,7 @@ def _release(evening: Evening, release: Release, line: Line) -> Response:
         response = _do(evening, waiting, line) if waiting else Response()
         return response.remarking("I have not kept it.")
     stories.keep_held(evening)
-    if waiting is None:
+    if waiting in (None, Default()):
         response = stories.close(evening)
     elif isinstance(waiting, Command) and waiting.name not in ("undo", "redo"):
         response = obey(evening, waiting)

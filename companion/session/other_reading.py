@@ -50,9 +50,7 @@ def remembering(evening: Evening, meaning: Meaning, line: Line) -> Iterator[None
     state.pass_over(before)
     yield
     if isinstance(meaning, Command) and before:
-        # What has been struck or erased must not be kept with the line, to come back with it.
-        is_erasing = meaning.name in ("forget", "x card") and meaning.arguments
-        state.pass_over(None if is_erasing else replace(before, command=meaning))
+        state.pass_over(replace(before, command=meaning))
     if not isinstance(meaning, Unclear | FollowUp):
         state.forget_slips()
 
@@ -145,8 +143,7 @@ def _take_out(evening: Evening, slips: Sequence[Kept]) -> None:
     made = (each for each in entries.since(first.last_entry + 1) if each.step is not None)
     step.revisions += [Revision(each.id, "live", False) for each in made]
     tail = joined([each.text for each in slips])
-    if (
-        before := entries.get(first.last_entry) or next(entries.before(first.last_entry), None)
-    ) and (not step.revisions and before.text.endswith(tail)):
+    before = next(entries.before(first.last_entry + 1), None)
+    if before and not step.revisions and before.text.endswith(tail):
         step.revisions.append(Revision(before.id, "text", before.text.removesuffix(tail).rstrip()))
     campaign.store(step)

@@ -185,6 +185,7 @@ class State:
     def hold(self, line: Held, question: int) -> None:
         """Going on talking answers the offer after a lull, but not the one before moving on."""
         self.held, self.held_for, self.called_until = (*self.held, line), question, -1
+        self.not_kept = None  # "Keep that" now means these words.
         if not (self.follow_up and self.follow_up.outlasts_talk):
             self.follow_up = None
 

@@ -195,6 +195,8 @@ def test_a_roll_on_the_side_leaves_them_held(table):
     war = table("scene")
     war.say("The flares go up.", "Companion, roll two d six.", "Three and four.", "End story.")
     assert war.stories == ["The flares go up."]
+    war.say("Companion, draw a card.", "Smoke drifts.", "Keep that.")
+    assert war.stories == ["The flares go up.", "Smoke drifts."]
 
 
 def test_closing_an_empty_story_says_so(solo):
@@ -278,6 +280,13 @@ def test_a_nickname_can_be_changed_later(solo):
 def test_story_that_tells_of_a_command_is_no_slip(free):
     free.say("I draw a card.", "Draw a card.")
     assert free.stories == ["I draw a card."]
+
+
+def test_an_unclear_reply_to_forget_is_asked_again_and_can_be_kept(free):
+    free.type("The first page.", "/forget")
+    assert (free.type("We walked on.").ok, free.at) == (False, "forget")
+    free.type("keep that")
+    assert (free.stories, free.at) == (["The first page.", "We walked on."], "entry")
 
 
 # Commands.

@@ -13,10 +13,12 @@ from companion.session.commands import (
     chance,
     corrections,
     counters,
+    decks,
     dictation,
     lists,
     look_up,
     people,
+    records,
     safety,
     turns,
     voice,
@@ -27,7 +29,9 @@ from companion.tables.cards import PACK
 
 _FAMILIES = (
     basics,
+    records,
     chance,
+    decks,
     look_up,
     counters,
     lists,

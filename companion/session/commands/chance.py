@@ -1,4 +1,4 @@
-"""Dice, tables, the oracle and decks."""
+"""Dice, coins, tables and the oracle."""
 
 import re
 import zlib
@@ -19,7 +19,6 @@ from companion.session.commands.family import Family
 from companion.session.evening import Evening, Response
 from companion.session.step import CommandStep
 from companion.tables import Ambiguous, Draw, Library, Table
-from companion.tables.cards import JOKERS, PACK, read_card
 from companion.tables.checking import draw_warnings
 from companion.tables.library import BUILTIN
 from companion.text import counted, folded, listed, printable
@@ -29,9 +28,6 @@ family = Family("Dice, tables and cards")
 LIKELIHOODS = {"very unlikely": 10, "unlikely": 25, "even": 50, "likely": 75, "very likely": 90}
 OTHER_LIKELIHOODS = {"fifty fifty": "even", "50/50": "even", "almost certain": "very likely"}
 
-_FIRST_DECK = "Letters from the front"
-_CARDS = "playing cards"
-_PACK = (*PACK, *JOKERS)
 _NAMES_WORTH_SAYING = 12
 
 
@@ -114,7 +110,7 @@ def draw(step: CommandStep, command: Command) -> None:
     text = f"{drawn.table}, {drawn.total}: {drawn.text}"
     step.keep(Entry("draw", text, player=step.player, faces=drawn.faces))
     step.say(f"{drawn.table}: {drawn.text}")
-    _warn_once(step, table)
+    warn_once(step, table)
     step.label = f"the draw from {drawn.table}"
 
 
@@ -129,7 +125,7 @@ def _deal_row(step: CommandStep, table: Table) -> Draw:
     return drawn
 
 
-def _warn_once(step: CommandStep, table: Table) -> None:
+def warn_once(step: CommandStep, table: Table) -> None:
     """A file dropped into the folder has passed no check, so this is where its guesses show."""
     cue = f"warnings {table.name} {zlib.crc32(repr(table.warnings).encode())}"
     if table.warnings and cue not in step.position.cues:
@@ -281,114 +277,3 @@ def idea(step: CommandStep, _: Command) -> None:
         for name in ("Action", "Theme")
     )
     step.say(f"Here is a spark, to take or leave: {action.text}, {theme.text}.")
-
-
-@family.step(
-    "prompt",
-    "[(give me|give us|draw) (a|another)] prompt [[from] [the] {table}]",
-    takes="[DECK]",
-    say="give me a prompt",
-    lapses=True,
-    is_chance=True,
-    like="""I need a writing prompt. Ask me a story question. Deal me a prompt. What should I
-        write about next? Give me a question to answer. I'd like a different prompt.""",
-    cues=("prompt",),
-)
-def prompt(step: CommandStep, command: Command) -> None:
-    """Deal a prompt, with no repeats. Any table is a deck."""
-    library = step.setting.library
-    if (deck := find_table(step, command.argument or step.position.deck or _FIRST_DECK)) is None:
-        return
-    cards = [row.text for row in deck.rows]
-    if not _undealt(step, deck.name, cards):
-        _gather(step, deck.name)
-        step.say("That deck was used up, so I have shuffled it.")
-    row = deck.rows[_deal(step, deck.name, cards)]
-    text = library.look_up(deck, row.totals[0].start, step.throw_unseen).text
-    step.pose(Entry("draw", text, deck.name, player=step.player))
-    _warn_once(step, deck)
-    step.update(deck=deck.name)
-    step.label = "the prompt"
-
-
-@family.step(
-    "card",
-    "card",
-    "(draw|deal) [a|another] card",
-    "(draw|deal) {number} (card|cards)",
-    typed=("card {number}",),
-    takes="[COUNT]",
-    say="draw a card",
-    is_chance=True,
-    also=("(deal|give|draw|pull|pick|flip) [me|us] (a|another|one) [playing] card",),
-    like="""Deal me a card. Turn over the next card. Take the top card from the deck. I'll take
-        another card.""",
-    cues=("card", "cards"),
-)
-def card(step: CommandStep, command: Command) -> None:
-    """Draw playing cards."""
-    pack = [f"the {each.name}" for each in (_PACK if step.position.jokers else PACK)]
-    count = command.argument or "1"
-    if count not in map(str, range(1, len(pack) + 1)):
-        raise BadInput(f"Draw from 1 to {len(pack)} cards, such as: card 3.")
-    left = len(_undealt(step, _CARDS, pack)) - int(count)
-    if left < 0:
-        have = counted(left + int(count), "card")
-        raise BadInput(f'The deck has {have} left. Say "shuffle the deck" to gather them all.')
-    drawn = [pack[_next_card(step, pack)] for _ in range(int(count))]
-    text = f"You draw {listed(drawn)}. That leaves {counted(left, 'card')}."
-    step.announce(Entry("roll", text, player=step.player))
-    step.label = "the draw of cards"
-
-
-def _next_card(step: CommandStep, pack: Sequence[str]) -> int:
-    question = Prompt("card", "card", "Draw a card. Which is it?")
-    if not step.position.physical_cards or not (drawn := read_card(step.ask(question))):
-        return _deal(step, _CARDS, pack)
-    left = [_PACK[place] for place in _undealt(step, _CARDS, pack)]
-    if (card := drawn.among(left)) is None:
-        raise BadInput(f"The {drawn.name} is not in the deck now. Draw another, or shuffle.")
-    return _deal(step, _CARDS, pack, _PACK.index(card))
-
-
-@family.step(
-    "shuffle",
-    "shuffle [the (deck|cards)] [{jokers}]",
-    takes="[with jokers]",
-    say="shuffle the deck",
-    like="""Mix up the cards. Reshuffle the deck. Put all the cards back in the deck. I'd like a
-        fresh deck.""",
-    cues=("shuffle", "reshuffle"),
-)
-def shuffle(step: CommandStep, command: Command) -> None:
-    """Gather the playing cards."""
-    jokers = {"": step.position.jokers, "jokers": True, "with jokers": True}
-    jokers |= dict.fromkeys(("without jokers", "no jokers"), False)
-    if folded(command.argument) not in jokers:
-        raise BadInput("Say shuffle, shuffle with jokers, or shuffle without jokers.")
-    step.update(jokers=jokers[folded(command.argument)])
-    _gather(step, _CARDS)
-    size = "54 cards, with jokers" if step.position.jokers else "52 cards"
-    step.announce(Entry("roll", f"The deck is shuffled: {size}.", player=step.player))
-    step.label = "the shuffle"
-
-
-# A dealt card is remembered by a checksum of its text, so a deck can be edited while in use.
-
-
-def _undealt(step: CommandStep, pile: str, cards: Sequence[str]) -> list[int]:
-    dealt = set(step.board.dealt.get(pile, ()))
-    return [place for place, text in enumerate(cards) if zlib.crc32(text.encode()) not in dealt]
-
-
-def _deal(step: CommandStep, pile: str, cards: Sequence[str], place: int | None = None) -> int:
-    if place is None:
-        left = _undealt(step, pile, cards)
-        place = left[step.random(f"deck {pile}", len(left))]
-    dealt = (*step.board.dealt.get(pile, ()), zlib.crc32(cards[place].encode()))
-    step.board = step.board.with_dealt(pile, dealt)
-    return place
-
-
-def _gather(step: CommandStep, pile: str) -> None:
-    step.board = step.board.with_dealt(pile, ())

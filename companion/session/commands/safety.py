@@ -195,7 +195,7 @@ def forget(step: CommandStep, command: Command) -> None:
         asked_for = _find(finder, command.argument)
         step.arguments = asked_for.key  # The words given must not be stored with the question.
         step.say(*_described(asked_for))
-    choices = {"yes": _WAYS_TO_CONFIRM, "no": ("keep it", "keep that")}
+    choices = {"yes": _WAYS_TO_CONFIRM, "no": ("keep it",)}
     question = "Shall I erase that for good? It cannot be undone."
     if step.ask(Prompt("forget", "choose", question, choices=choices, default="no")) == "no":
         step.say("It is kept.")
