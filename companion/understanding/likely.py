@@ -25,10 +25,9 @@ _ADDRESSED = 0.55  # in a line for the companion
 _ASKED_IN_A_STORY = 0.6  # in a line that may be story, but asks something
 _IN_A_STORY = 0.74
 _WORTH_ASKING = 0.58  # in free play, where requests are many: from here, it asks
-_AMONG_TALK = 0.9
+_AMONG_TALK = 0.95
 _OF_THE_WORLD = re.compile(r"(?i)(is|are|was|were|do|does|did|has|will|would)\b")
-# Words, in a game and in free play. Of a longer question, it asks whether the oracle was meant.
-_LONGEST_FOR_THE_ORACLE = {False: 6, True: 10}
+_LONGEST_FOR_THE_ORACLE = 10  # words; of a longer question, it asks whether the oracle was meant
 
 
 def likely_request(line: Line, context: Context) -> Meaning | None:
@@ -42,9 +41,8 @@ def likely_request(line: Line, context: Context) -> Meaning | None:
     if found or not (line.called and (question := _for_the_oracle(line, context))):
         return found
     said = words(question.arguments[-1])
-    is_short = len(said) <= _LONGEST_FOR_THE_ORACLE[context.is_free_play]
-    is_plain = is_short and {"i", "my", "me"}.isdisjoint(said)
-    return question if is_plain else offer_of(question, context)
+    is_plain = len(said) <= _LONGEST_FOR_THE_ORACLE and {"i", "my", "me"}.isdisjoint(said)
+    return question if is_plain and context.is_free_play else offer_of(question, context)
 
 
 def offer_of(command: Command, context: Context) -> FollowUp:

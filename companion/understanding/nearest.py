@@ -18,6 +18,7 @@ from companion.understanding.unmeant import UNMEANT
 WORD_FOR_WORD = 0.999  # which needs no model
 _SURE = 0.75  # from here, the whole line outweighs a command in its last clause
 _CUE = 0.2  # added for a command whose cue is in the line
+_FOREIGN_WORD = 0.04  # taken off for each word that no example has: "cancel my flight"
 _PART_COST = 0.08  # how much less a single clause counts than the whole line
 _LONGEST = 200  # characters
 # The examples use these names, so a line's own are changed to them before it is compared.
@@ -88,14 +89,25 @@ def _best(
             line = line.replace(found[0], stand_in)
     parts = (_plain(bare(each)) for each in clauses_of(line) if by_clause and words(each)[1:])
     forms = dict.fromkeys(parts, _PART_COST) | {_plain(line): 0, _plain(bare(line)): 0}
+    known = _words_of(tuple(example for example, phrase in examples.items() if phrase))
+    foreign = _FOREIGN_WORD * len(set(words(bare(line))) - known)
+
+    def bonus(phrase: Phrase | None) -> float:
+        return 0 if phrase is None else (_CUE if phrase.name in cued else 0) - foreign
+
     matches = (
-        _Match(likeness - cost + (_CUE if phrase and phrase.name in cued else 0), phrase, example)
+        _Match(likeness - cost + bonus(phrase), phrase, example)
         for form, cost in forms.items()
         for likeness, (example, phrase) in zip(
             context.likeness(form, (*examples,)), examples.items(), strict=False
         )
     )
     return max(matches, key=lambda match: match.likeness, default=_Match(0, None, ""))
+
+
+@lru_cache(maxsize=16)
+def _words_of(examples: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(word for example in examples for word in words(example))
 
 
 def _with_arguments(phrase: Phrase, line: str, lists: Lists) -> Command:

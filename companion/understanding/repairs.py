@@ -14,7 +14,7 @@ _REPAIR = re.compile(
     r"(?i)(?:(?:oh no|oh|um|uh|hmm)\W+)*+(?P<no>(?:(?:no|nope|sorry|wait|actually|oops)\b\W+)*)"
     r"(?P<wrong>not [^,.]+[,.]\s*)?"
     r"(?P<meant>(?:(?:i|we) (?:said|meant|mean)|(?:it|that) should be|change (?:it|that) to)\W+)?"
-    r"(?P<rest>.*?)(?:,? not [^,.]+)?\W*"
+    r"(?P<rest>.*?)(?P<other>,? not [^,.]+)?\W*"
 )
 
 
@@ -24,7 +24,9 @@ def repair(line: Line, context: Context) -> Meaning | None:
         return None
     objects = bool(found["no"] or found["wrong"] or found["meant"])
     if context.last_name:
-        return _name(line, found["rest"], objects, bool(found["meant"] or found["wrong"]), context)
+        return _name(
+            line, found["rest"], objects, any(found.group("meant", "wrong", "other")), context
+        )
     if not objects and context.answers.faces and context.last_answers and "dice" in line.text:
         count = read_answer(context.last_answers, line.text)  # "I'll roll two dice", too late
         if count and count.isdecimal() and int(count) != context.answers.count:

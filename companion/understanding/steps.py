@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from companion.phrases import Answer, Command
-from companion.phrases.carriers import is_hesitation
+from companion.phrases.carriers import is_hesitation, is_only_carriers
 from companion.phrases.spelling import spelt
 from companion.understanding.answering import answered, answered_with, settled, with_missing
 from companion.understanding.answers import read_answer
@@ -110,6 +110,8 @@ def _otherwise(line: Line, context: Context) -> Meaning:
             return told
         if line.called:
             return Unclear()
+        if is_only_carriers(line.text):  # "Yeah."
+            return Talk()
         return told.then or Held(line.phrase, sounds_like_talk(line.text, context))
     if not context.is_addressed(line):
         return Talk()

@@ -2,7 +2,6 @@
 
 import re
 
-from companion.phrases.carriers import is_only_carriers
 from companion.phrases.templates import sentences
 from companion.understanding.context import Context
 from companion.understanding.stories import may_be_a_request
@@ -22,8 +21,6 @@ _EXAMPLES = sentences(  # model-written
 
 def sounds_like_talk(line: str, context: Context) -> bool:
     """It calls a player by name, or is like what friends say at any table. It never narrates."""
-    if is_only_carriers(line):  # "Yeah."
-        return True
     if not may_be_a_request(line):
         return False
     players = "|".join(map(re.escape, context.vocabulary.lists.get("player", ())))

@@ -64,6 +64,12 @@ def test_a_name_is_read_back_and_the_next_line_may_put_it_right(solo, give):
     assert war.say("Yeah, that's right.").prompt.id == "true-name"
 
 
+def test_a_correction_may_name_what_was_wrong(table):
+    war = table("nickname")
+    war.say("Let's call her Lockie.", "Companion, no, it's lucky, not Lockie.")
+    assert "Lucky" in war.said
+
+
 def test_a_short_answer_is_read_back_too(sit, home):
     (home / "games").mkdir(parents=True)
     (home / "games" / "boat.md").write_text(
@@ -365,6 +371,8 @@ def test_help_is_short_and_offers_the_rest(free):
         ("how many lives has he got", "status"),
         ("don't roll the dice yet", None),
         ("book me a flight to Lisbon", None),
+        ("what is the best credit card", None),
+        ("change the speed to slower", "slower"),
         ("alter the speed at which you talk", None),
     ],
 )

@@ -71,7 +71,7 @@ def x_card(step: CommandStep, _: Command) -> None:
     also=(
         "pause [here|there|it|this|things|play|the (story|recording|game)] [[for] (a|one) "
         "(second|sec|moment|minute|while)|for a (few|couple of) minutes]",
-        "(take|have|i need|we need) a [quick|short|little] (break|pause|time out|breather) "
+        "(take|have) a [quick|short|little] (break|pause|time out|breather) "
         "[here|[for] a (second|moment|minute)]",
         "stop [recording] [for] a (second|sec|moment|minute)",
         "(time out|timeout)",
