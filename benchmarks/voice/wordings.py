@@ -46,7 +46,8 @@ class Wordings:
         return [Line(text) for text in share(said, self.held_out)]
 
     def steering(self) -> list[Line]:
-        rows = (line.split("\t") for line in share(read_lines("steering.tsv"), self.held_out))
+        name = "steering.tsv" if self.held_out else "steering_tuning.tsv"
+        rows = (line.split("\t") for line in read_lines(name))
         return [Line(text, command) for command, text in rows]
 
     def sentences(self) -> list[Line]:

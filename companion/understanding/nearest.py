@@ -81,7 +81,8 @@ def _best(
     line: str, examples: dict[str, Phrase | None], context: Context, by_clause: bool
 ) -> _Match:
     said = f" {' '.join(words(_plain(line)))} "
-    cued = {p.name for p in examples.values() if p and any(f" {cue} " in said for cue in p.cues)}
+    phrases = {each for each in examples.values() if each and len(said.split()) > 1}
+    cued = {each.name for each in phrases if any(f" {cue} " in said for cue in each.cues)}
     for slot, stand_in in _STAND_INS.items():
         if context.vocabulary.lists.get(slot) and (
             found := found_in(line, slot, context.vocabulary.lists)

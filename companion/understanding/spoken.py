@@ -24,7 +24,9 @@ from companion.understanding.steps import by_template, meaning_of
 
 IN_TIME = 8.0  # seconds after a question in which, at a table, an answer needs no check
 _EAGER = 1.5  # seconds before the companion falls silent from which that counts
-_SAFETY_GAP = 5.0  # log probability
+# How much worse a safety word may fit than the story's own words, in log probability.
+_AMONG_WORDS = 5.0
+_BY_ITSELF = 2.5
 _TOO_EARLY = "That came before I had asked. Say it again?"
 
 
@@ -71,11 +73,13 @@ def understand_heard(heard: Heard, context: Context) -> Understood:
 
 
 def _safety_word(line: Line, heard: Heard, context: Context) -> Meaning | None:
-    """By a reading that fits nearly as well, and has one among its other words."""
-    for reading in heard.hearings[0]:
-        if reading.guided and reading.has_any and 0 < reading.gap <= _SAFETY_GAP:
-            meaning = meaning_of(replace(line, text=reading.text), context)
-            if interrupts(meaning, context):
+    """By a reading that fits nearly as well. In a story a false one costs only a "keep that"."""
+    for reading in heard.hearings[0] if context.wants == "story" else ():
+        if reading.guided and reading.gap <= (_AMONG_WORDS if reading.has_any else _BY_ITSELF):
+            request = by_template(reading.text, context, addressed=False, typed=False)
+            requests = (request,) if request else ()
+            meaning = meaning_of(replace(line, text=reading.text, requests=requests), context)
+            if interrupts(meaning, context) and meaning != Command("forget"):
                 return meaning
     return None
 

@@ -106,6 +106,8 @@ def _otherwise(line: Line, context: Context) -> Meaning:
         if line.typed and not line.called:
             return Told(line.phrase, near=line.near)
         told = replace(with_edges(line.phrase, context), near=line.near)
+        if told.then and not (told.phrase.text or told.opens):
+            return told.then
         if told.opens or (not line.called and (told.then == END_STORY or context.wants == "story")):
             return told
         if line.called:

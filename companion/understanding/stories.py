@@ -29,7 +29,7 @@ _PAST = {"was", "were", "had", "said"}
 _NARRATES = re.compile(
     r"(?:the|a|an|it|its|there|theres|(?:my|our)(?! story)|this|these|those|but|when|if"
     r"|you(?! are)|every\w*|nobody|nothing|none)\b"
-    r"|(?:i|we) (?!am|can|could use|are|have|need|want|do|dont|did|didnt|cant|couldnt|missed)"
+    r"|(?:i|we) (?!am|can|will|could use|are|have|need|want|do|dont|did|didnt|cant|couldnt|missed)"
 )
 _ASKS = re.compile(r"(?i)\b(?:please|(?:can|could|would) (?:you|we))\b|\?$")
 
@@ -66,7 +66,8 @@ def _without_last_request(text: str, context: Context) -> tuple[str, Command | N
     if safety := [each for each in commands(last) if earlier and each in _SAFETY]:
         return text.removesuffix(last).rstrip(), safety[0]
     if before and words(clause)[1:] and (safety := [e for e in commands(clause) if e in _SAFETY]):
-        return f"{before}.", safety[0]
+        # "Someone's at the door" is a reason, and "the door opens" is story.
+        return "" if may_be_a_request(text) else f"{before}.", safety[0]
     takes_tools = context.is_free_play and not context.needs_wake and len(words(last)) > 2
     if earlier and takes_tools and not commands(last):
         tool = next(filter(context.applies, commands(last, addressed=True)), None)

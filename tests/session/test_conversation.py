@@ -173,6 +173,12 @@ def test_a_last_sentence_may_close_or_pause(solo):
     assert war.stories == ["He fires.", "Smoke rises."]
 
 
+def test_a_reason_for_a_pause_is_no_story(solo):
+    war = solo("scene")
+    assert war.say("Sorry, someone's at the door, can we pause?").command == "pause"
+    assert war.stories == []
+
+
 def test_after_a_lull_held_words_are_offered_once(table):
     war = table("scene")
     assert war.wait() is None

@@ -34,14 +34,20 @@ def start(evening: Evening, _: Command) -> Response:
     "(i'm|we're) done",
     "that's it",
     also=(
-        "[i am|we are|i'm|we're|i've|all] (done|finished) [with (that|this|the story|this one)]",
+        "[i am|we are|i'm|we're|i've|all] (done|finished) [with (that|this|the story|this "
+        "one|this story)]",
         "(that's|that is) (it|all|the end|the story|my story|everything|about it) [for this "
         "(one|story)]",
         "(that's|that is) all (i|we) (have|got|have got)",
         "(that's|that is) all i've got",
         "[that's|that is] the end [of (the|my) story]",
         "(finish|close|stop) [the|my] story",
-        "[the|my|that] story [is] (over|done|finished)",
+        "[the|my|that|this] (story|story's|story is) (over|done|finished)",
+        "(that's|that is) (pretty much|basically|about) (it|all)",
+        "(that's|that is) (it|all) (from|for) (me|us)",
+        "(that's|that is) the whole (story|thing)",
+        "leave (it|the story) (there|at that)",
+        "nothing (more|else) to (add|say)",
         "that was (it|all|the end [of (the|my) story]|the story|my story)",
     ),
     like="""That's the end of my story. That's all I have to say. I've finished telling it. I

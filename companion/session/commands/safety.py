@@ -40,8 +40,9 @@ TEXT_QUESTION = Prompt(
         "[(use|using|play|playing|call|calling|tap|tapping|throw|invoke|raise|hit)] "
         "[the|an|my] (x|ex) card [on] [that|this|it] [one|part|bit|scene]",
         "(x|ex) (that|this) [out]",
+        "[i'm|we're] (x|ex) (card|carding) (that|this|it|what (i|you|we) [just] said)",
     ),
-    cues=("x card", "ex card", "xcard"),
+    cues=("x card", "x carding", "ex card", "xcard"),
     like="""I'm using the x card on that. That needs the x card. I'm not comfortable with that,
         strike it. Strike that from the record.""",
 )
@@ -76,10 +77,14 @@ def x_card(step: CommandStep, _: Command) -> None:
         "stop [recording] [for] a (second|sec|moment|minute)",
         "(time out|timeout)",
         "(take|have|i need|we need) (five|ten|a few) minutes",
+        "(we're|i'm) (taking a break|pausing)",
+        "(this|that) [next (bit|part)] is off the record",
+        "[you] mind pausing",
+        "(stop|pause) [listening] for a (few minutes|minute|bit)",
         "(go|going) off [the] record",
         "stop recording",
     ),
-    cues=("pause", "break", "off the record", "recording", "time out"),
+    cues=("pause", "pausing", "break", "off the record", "recording", "time out"),
     like="""Time for a break. Pause while I step away. Can we pause the game for a minute? Let's
         take a short break. Put the game on hold. We're breaking for five minutes. Don't
         record this next part.""",
