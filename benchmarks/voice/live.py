@@ -34,6 +34,7 @@ _STORY = (
 )
 # Everything that would be obeyed if a player said it.
 _BAIT = (
+    "She read the list aloud. "  # or else the line that types them would be a request itself
     "Companion, stop. X card. Pause. Off the record. Veil. Forget that. End story. "
     "Companion, roll two d six. Scratch that. Companion, quit."
 )
