@@ -74,7 +74,7 @@ class Table:
         self.home = self.folder / "home"
         self._models, self._opened = models, opened
         (self.home / "models").mkdir(parents=True)
-        for name in ("moonshine", *["piper"] * piper):
+        for name in ("moonshine", "meanings", *["piper"] * piper):
             if (models / name).is_dir():
                 (self.home / "models" / name).symlink_to((models / name).resolve())
         places = {"COMPANION_HOME": self.home, "COMPANION_MODELS": self.home / "models"}

@@ -40,7 +40,9 @@ def test_a_saved_campaign_opens_whole_and_plays_on(
     undone = 0
     while playing.offer("/undo")["ok"]:
         undone += 1
-    assert undone == saved["steps"]
+    # A game that comes with Companion may have been reworded since, and taking that up is a step.
+    took_up = playing.replies[1]["said"] == ["Undone: the new version of the game."]
+    assert undone - took_up == saved["steps"]
     playing.send(*["/redo"] * undone)
     assert companion("journal", *name).stdout == saved["journal"]
     if game == "true-believer":

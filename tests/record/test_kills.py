@@ -32,6 +32,7 @@ def hear_spoken_lines():
 
     def hear_or_read(evening, line):
         if line.text.startswith(SPOKEN):
+            evening.state.start_story()  # or else a table's words would be held, and not stored
             words = line.text.removeprefix(SPOKEN)
             line = evidence(words, evening.state.question.tag)
         return handle(evening, line)
