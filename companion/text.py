@@ -47,6 +47,11 @@ def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that is spelled most like the word, if any comes close."""
     from rapidfuzz import fuzz, process

@@ -35,6 +35,8 @@ def act(evening: Evening, meaning: Meaning, line: Line) -> Response:
     asked, given = state.follow_up, state.given
     is_at_a_name = evening.underlying_prompt.kind == "name"
     state.begin_line()
+    if meaning == other_reading.KEEP_THAT and asked and asked.outlasts_talk:
+        meaning = asked.outcomes[YES]  # It has just asked whether to keep the held words.
     if meaning == Command("repeat"):  # which leaves everything as it was
         state.give(given)
         if asked:

@@ -19,6 +19,7 @@ from companion.replies import Part, Unspoken, Wipe
 from companion.session.position import Aside, Position, decode, encode
 from companion.session.step import ROLL_FOR_ME, Ask, CommandStep, Handler, Setting, Step
 from companion.session.upkeep import Upkeep
+from companion.text import capitalised
 
 _DRAWS_BACK = 50  # how many other draws may come between a dealt prompt and its answer
 
@@ -163,7 +164,7 @@ class OpenCampaign:
             if (mended := phrase.mend(last[0].text)) != last[0].text:
                 step.revisions.append(Revision(last[0].id, "text", mended))
         elif phrase.mark_before is not None:  # the phrase before is in a story that has ended
-            text = text[:1].upper() + text[1:]
+            text = capitalised(text)
         if text:
             step.keep(replace(entry, text=text, asked=self._asked()), self.position.question)
         step.label, step.draft_of = "the words just dictated", self.position.question

@@ -56,9 +56,8 @@ def _keep_last_words(evening: Evening, ports: Ports) -> None:
 
 
 def _converse(evening: Evening, ports: Ports) -> None:
-    if (
-        ports.listener
-    ):  # The sentence model takes a second to start, which no reply should wait for.
+    if ports.listener:
+        # The sentence model takes a second to start, which no reply should wait for.
         examples = tuple(examples_of(tuple(row.phrase for row in evening.common_rows.values())))
         Thread(target=evening.likeness, args=("ready", examples)).start()
     reply, before = path.greet(evening), None

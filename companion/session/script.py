@@ -13,6 +13,7 @@ from importlib import resources
 
 from companion.games.protocol import Cue, Words
 from companion.tables import read_markdown
+from companion.text import capitalised
 
 
 class TextFault(Exception):
@@ -41,7 +42,7 @@ class Script:
             else str(value)
             for name, value in words.slots.items()
         }
-        slots |= {name.capitalize(): text[:1].upper() + text[1:] for name, text in slots.items()}
+        slots |= {name.capitalize(): capitalised(text) for name, text in slots.items()}
         short = f"{words.key}: again"
         key = short if again and short in self._wordings else words.key
         try:

@@ -22,7 +22,7 @@ def tell(evening: Evening, told: Told, typed: bool) -> Response:
         with campaign.going_on():
             response = evening.answer(told.phrase.text)
         # What reads as a sentence gets no remark, though a retry would still take it out.
-        if not told.near or told.offer or re.search(r"[.?!]$|, [a-z]+ ", told.phrase.text):
+        if not told.near or re.search(r"[.?!]$|, [a-z]+ ", told.phrase.text):
             return response
         return response.remarking(
             "That is in the story. If it was a command, try it again and I will take it out. "

@@ -94,6 +94,8 @@ def instead_of(command: Command, line: Line, context: Context) -> Meaning | None
     known = {"", *(name for names in context.vocabulary.lists.values() for name in names)}
     if line.typed or all(each in known or re.search(r"\d", each) for each in command.arguments):
         return None
+    if not context.applies(command):
+        return nearest(line.text, context, True, _ADDRESSED)
     found = nearest(line.text, context, True, _IN_A_STORY)
     return found if isinstance(found, FollowUp) else None
 

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from companion.evidence import Dictated
 from companion.phrases import Answer, Command
+from companion.text import capitalised
 
 YES, NO = "yes", "no"
 
@@ -126,14 +127,10 @@ Meaning = (
 
 
 def check(question: str, meaning: Meaning, declined: Meaning | None = None) -> FollowUp:
-    return FollowUp(_capitalised(question), {YES: meaning, NO: declined or Declined()})
+    return FollowUp(capitalised(question), {YES: meaning, NO: declined or Declined()})
 
 
 def either(first: Meaning, second: Meaning, question: str) -> FollowUp:
     outcomes = {"the first": first, "the second": second, "neither": Declined()}
     wordings = {"the first": ("first", "the first one"), "the second": ("second", "the second one")}
-    return FollowUp(_capitalised(question), outcomes, {**wordings, "neither": (NO,)})
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    return FollowUp(capitalised(question), outcomes, {**wordings, "neither": (NO,)})

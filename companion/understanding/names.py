@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from companion.phrases.carriers import bare, cores
 from companion.phrases.words import located_words, said_once
+from companion.text import capitalised
 
 # Each list has only words that are nobody's name, so not "will", "may" or "so".
 _TALK = """i im ill ive id you youre we were weve they it its thats this that there theres what
@@ -32,7 +33,8 @@ _PROPOSING = re.compile(
 # These may come before or after a name, and also around other words.
 _BEFORE = re.compile(
     rf"(?i)^(?:(?:i|he|she|they|it|this|that|there|we){_IS}|(?:we|i)(?: also)? have|we['’]ve got"
-    r"|i|where|also|plus|add|and|just|maybe|me,)(?: also| just| definitely| obviously)?(?: me,)? "
+    r"|i|where|also|plus|add|and|just|maybe|me,)(?: also| just| definitely| obviously)?"
+    r"(?: me,| (?:here |playing )?with)? "
 )
 _AFTER = re.compile(
     rf"(?i)(?:,? (?:too|as well|here|{_IS.replace(' ', '')} (?:{_WHOSE}|playing|here)(?: too)?)"
@@ -72,13 +74,13 @@ def without_frame(line: str) -> str:
 def as_said(line: str) -> str:
     """A short answer, without its carriers and the marks that an engine gave it."""
     given = _trimmed(bare(line))
-    return given[:1].upper() + given[1:]
+    return capitalised(given)
 
 
 def with_capitals(name: str) -> str:
     first, *rest = name.split() or [""]
-    capitals = (w if w in _PARTICLES.split() else w[0].upper() + w[1:] for w in rest)
-    return " ".join([first[:1].upper() + first[1:], *capitals])
+    capitals = (w if w in _PARTICLES.split() else capitalised(w) for w in rest)
+    return " ".join([capitalised(first), *capitals])
 
 
 def is_talk(line: str) -> bool:

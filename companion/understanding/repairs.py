@@ -27,6 +27,8 @@ def repair(line: Line, context: Context) -> Meaning | None:
         return _name(
             line, found["rest"], objects, any(found.group("meant", "wrong", "other")), context
         )
+    if context.takes_story and (replacement := _in_the_story(found, context)):
+        return replacement
     if not objects and context.answers.faces and context.last_answers and "dice" in line.text:
         count = read_answer(context.last_answers, line.text)  # "I'll roll two dice", too late
         if count and count.isdecimal() and int(count) != context.answers.count:
@@ -42,6 +44,16 @@ def repair(line: Line, context: Context) -> Meaning | None:
         ):
             return Correction(answer.text)
     return None
+
+
+def _in_the_story(found: re.Match[str], context: Context) -> Command | None:
+    """In "I meant four days, not three", the wrong words are "three days", or else "three"."""
+    wrong, right = (found["other"] or found["wrong"] or "").strip(" ,.").split()[1:], found["rest"]
+    if not (found["meant"] and wrong and right):
+        return None
+    readings = ([*wrong, *right.split()[len(wrong) :]], wrong)
+    commands = (Command("replace", (" ".join(each), right)) for each in readings)
+    return next(filter(context.applies, commands), None)
 
 
 def nod_or_shake(line: Line, context: Context) -> Meaning | None:

@@ -8,6 +8,7 @@ from companion.evidence import Dictated, Heard, Reading
 from companion.phrases import Answer, Command, dice_from_speech
 from companion.phrases.carriers import bare
 from companion.phrases.words import words
+from companion.text import capitalised
 from companion.understanding.context import Context, Line, Request
 from companion.understanding.decide import Candidate, Decision, decide
 from companion.understanding.meanings import (
@@ -49,7 +50,7 @@ def understand_heard(heard: Heard, context: Context) -> Understood:
     text = min(woken, key=lambda each: each.gap).request if woken else heard.words
     phrase = heard.written or Dictated(heard.words, heard.sound)
     if (free := heard.hearings[0][0]).woken:
-        phrase = Dictated(free.request[:1].upper() + free.request[1:], heard.sound)
+        phrase = Dictated(capitalised(free.request), heard.sound)
     line = Line(
         text,
         phrase,

@@ -7,6 +7,7 @@ from companion.evidence import Dictated
 from companion.phrases import Command
 from companion.phrases.carriers import after_wake_word, bare, is_only_carriers
 from companion.phrases.words import words
+from companion.text import capitalised
 from companion.understanding.commands import commands_in
 from companion.understanding.context import Context
 from companion.understanding.meanings import Told
@@ -42,7 +43,7 @@ def with_edges(phrase: Dictated, context: Context) -> Told:
     text, then = phrase.text, None
     if opening := _OPENING.match(text):
         rest = text[opening.end() :]
-        text = rest[:1].upper() + rest[1:]
+        text = capitalised(rest)
     if ending := re.search(_ENDING.format(wake=r"\W+".join(words(context.wake_word))), text):
         text, then = text[: ending.start()], END_STORY
         text += "." if text[-1:].isalnum() else ""

@@ -414,3 +414,39 @@ def test_a_damaged_sentence_model_leaves_the_first_two_steps(sit, tmp_path):
     playing = sit("free", "Ana", likeness=Likenesses(tmp_path))
     assert not playing.say("Companion, you mumbled, tell me again.").ok
     assert playing.say("Okay, flip a coin please.").command == "coin"
+
+
+def test_keep_that_is_a_yes_when_held_words_are_offered_before_quitting(sit):
+    table = sit("free", "Ana,Bo")
+    table.say("The ferry left without us.", "Companion, save and quit.", "Keep that.")
+    assert table.told == "The ferry left without us."
+    assert table.reply.last
+
+
+@pytest.mark.parametrize(
+    ("line", "story"),
+    [
+        ("I meant four days, not three.", "We walked for four days in the rain."),
+        ("Sorry, I said snow, not rain.", "We walked for three days in the snow."),
+        ("Change three days to a week.", "We walked for a week in the rain."),
+        (
+            "I meant well, not harm.",
+            "We walked for three days in the rain. I meant well, not harm.",
+        ),
+        ("Forget that last line.", ""),
+    ],
+)
+def test_a_story_is_put_right_in_ordinary_words(free, line, story):
+    free.say("We walked for three days in the rain.", line)
+    assert free.told == story
+
+
+def test_a_player_names_those_who_are_with_them(sit):
+    lobby = sit("true-believer")
+    lobby.say("I'm Laura, and I'm here with Michael and Susan.")
+    assert "I have Laura, Michael and Susan." in lobby.said
+
+
+def test_the_speed_goes_back_to_normal(free):
+    free.say("Slower.", "Slower.", "Go back to your normal speed.")
+    assert free.evening.controls.settings.speed == 1

@@ -13,7 +13,7 @@ from companion.games.script.machine import Machine
 from companion.games.script.memory import spaced
 from companion.games.script.rules import Rule
 from companion.games.script.values import OWN, as_value, evaluate, filled, holds, number
-from companion.text import folded, listed
+from companion.text import capitalised, folded, listed
 
 _CHARACTERS_IN_A_RULE = 1_000  # a longer line counts as several rules
 _CHOICES_WORTH_SAYING = 12
@@ -134,7 +134,7 @@ def _choice(machine: Machine, rule: Rule, labels: Sequence[str]) -> Prompt:
         if len(said) > 1
         else f"The only choice is {listed(said)}."
     )
-    offer = offer[0].upper() + offer[1:]
+    offer = capitalised(offer)
     return _prompt(machine, rule, "choose", said, offer, choices=choices, default=labels[0])
 
 

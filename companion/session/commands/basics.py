@@ -102,7 +102,7 @@ def repeat(evening: Evening, _: Command) -> Response:
         "[i] pass [on] [this|that|this one|that one]",
         "next [question]",
         "move on",
-        "i've got nothing",
+        "i've got nothing [pass]",
         "i have nothing to add",
         "nothing to add",
     ),

@@ -65,7 +65,7 @@ def _is_there(evening: Evening, command: Command) -> bool:
     modes=ON_THE_RECORD,
     unprompted_in=WHILE_DICTATING,
     applies=_is_there,
-    also=("(change|correct) {Name} to {name}",),
+    also=("(change|correct) {name} to {name}",),
 )
 def replace_words(evening: Evening, command: Command) -> Response:
     """Correct a word in the last story, or a character's name everywhere."""

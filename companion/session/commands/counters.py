@@ -11,7 +11,7 @@ from companion.phrases import Command
 from companion.session.commands.family import Family
 from companion.session.evening import Evening
 from companion.session.step import CommandStep
-from companion.text import counted, listed
+from companion.text import capitalised, counted, listed
 
 family = Family("Counters and lists")
 TRACK_RANKS = {"troublesome": 12, "dangerous": 8, "formidable": 4, "extreme": 2, "epic": 1}  # ticks
@@ -227,7 +227,7 @@ def _keep(step: CommandStep, counter: Counter) -> None:
 
 
 def in_words(counter: Counter) -> str:
-    name = capitalised(counter.name)
+    name = title_of(counter.name)
     if not counter.size:
         return f"{name}: {counter.value}."
     if counter.value == counter.size:
@@ -243,5 +243,5 @@ def drawn(counter: Counter) -> str:
     return "■" * counter.value + "□" * (counter.size - counter.value)
 
 
-def capitalised(name: str) -> str:
-    return name[:1].upper() + name[1:].replace("_", " ")
+def title_of(name: str) -> str:
+    return capitalised(name.replace("_", " "))

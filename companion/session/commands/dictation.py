@@ -88,6 +88,8 @@ def end(evening: Evening, _: Command) -> Response:
     also=(
         "(scratch|delete|remove|strike|erase|scrap) (that|it|[the|that] last "
         "(bit|part|line|sentence))",
+        "forget (the|that) last (bit|part|line|sentence)",
+        "(scratch|delete|remove) the (one|line|sentence) before [that|it] [too|as well]",
     ),
     like="""Take out the last sentence. Get rid of what I just said. Leave that last part out.
         Forget what I just said. Don't write that down. That came out wrong, take it out.

@@ -72,7 +72,7 @@ def put(step: CommandStep, command: Command) -> None:
     takes="ITEM from LIST",
     say="strike the locket from keepsakes",
     also=(
-        "(drop|discard) [the|my] {item}",
+        "(drop|dropped|discard) [the|my] {item}",
         "(drop|delete|cross|lose|discard|take) ([the|my] {item}|{name}) (from|off|out of) "
         "[the|my|our] {list} [list]",
     ),
@@ -145,11 +145,11 @@ def _existing(step: CommandStep, given: str) -> str:
 
 
 def _in_words(step: CommandStep, name: str) -> str:
-    return f"{counters.capitalised(name)}: {listed(step.board.lists[name]) or 'nothing'}."
+    return f"{counters.title_of(name)}: {listed(step.board.lists[name]) or 'nothing'}."
 
 
 def _announce(step: CommandStep, name: str, change: str, item: str) -> None:
-    text = f"{counters.capitalised(name)}: {change} {item}."
+    text = f"{counters.title_of(name)}: {change} {item}."
     step.keep(Entry("roll", text, player=step.player, names=(item, name)))
     step.say(f"I have {change} {item} {'to' if change == 'added' else 'from'} {name}.")
     step.label = "the change to a list"

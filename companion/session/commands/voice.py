@@ -7,7 +7,7 @@ from companion.phrases import Command
 from companion.session.commands.family import Family
 from companion.session.evening import Evening, Response
 from companion.session.state import ALWAYS, ASLEEP, ON_THE_RECORD
-from companion.settings import FASTEST, LOUDEST, SLOWEST, SOFTEST
+from companion.settings import FASTEST, LOUDEST, SLOWEST, SOFTEST, Settings
 from companion.text import folded
 
 family = Family("Voice")
@@ -83,6 +83,19 @@ def slower(evening: Evening, _: Command) -> Response:
 def faster(evening: Evening, _: Command) -> Response:
     """Speak faster."""
     return _change_speed(evening, _SPEED_STEP)
+
+
+@family.control(
+    "normal speed",
+    modes=ON_THE_RECORD,
+    also=("[speak|talk|go back] [at|to] [the|your] (normal|usual|regular) (speed|pace)",),
+    like="""Talk normally again. Reset your speaking speed.""",
+    cues=("normal speed",),
+)
+def normal_speed(evening: Evening, _: Command) -> Response:
+    """Speak at the speed that it started with."""
+    evening.controls.change(speed=Settings().speed)
+    return _done("This is my normal speed.")
 
 
 @family.control(

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from companion.tables.model import Fault
-from companion.text import excerpt, printable
+from companion.text import capitalised, excerpt, printable
 
 # A shorter line would have had room for the next word.
 WRAPS_AFTER = 24
@@ -91,7 +91,7 @@ def _strays(row: Sequence[Part], named: bool) -> Iterator[Fault]:
         if (
             part.text.isdecimal()
             or part.text.isupper()
-            or is_footer(part.text[0].upper() + part.text[1:])
+            or is_footer(capitalised(part.text))
             or (is_heading and not named and not DANGLING.search(above.text))
             or (is_heading and place > 1)
             or (_stands_apart(above, part) and not named)

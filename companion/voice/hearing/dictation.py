@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from companion.phrases.words import located_words, words
+from companion.text import capitalised
 
 SPOKEN_MARKS = {"comma": ",", "full stop": ".", "question mark": "?", "exclamation mark": "!"}
 
@@ -29,7 +30,7 @@ def with_marks(text: str, names: tuple[str, ...]) -> str:
     def mark(found: re.Match[str]) -> str:
         sign = _SIGNS["".join(words(found[1]))]
         following = found["next"]
-        following = _uncapitalised(following, names) if sign == "," else _capitalised(following)
+        following = _uncapitalised(following, names) if sign == "," else capitalised(following)
         return f"{sign} {following}".rstrip()
 
     return _SPOKEN_MARK.sub(mark, re.sub(",$", ".", text))
@@ -60,7 +61,3 @@ def _uncapitalised(text: str, names: tuple[str, ...]) -> str:
     first = re.split(r"\W", text)[0]
     keeps_capital = (first.isupper() and first != "A") or first in " ".join(names).split()
     return text if keeps_capital else text[:1].lower() + text[1:]
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
