@@ -1,5 +1,7 @@
 """Times play and export at 1,000 and 10,000 entries, and `companion note` against jrnl.
 
+Each campaign is in a vault with as many other notes as it has entries.
+
 Needs Linux and the `benchmark` extra. Run it with: python -m benchmarks.record
 """
 
@@ -22,6 +24,7 @@ from pathlib import Path
 from statistics import median
 
 from companion.cli.app import app
+from companion.home import Home
 from companion.record.chronicle.exports import FORMATS
 from companion.record.store import open_store
 from tests.support.playing import Playing, query
@@ -29,7 +32,7 @@ from tests.support.playing import Playing, query
 SMALL, LARGE = 1_000, 10_000
 ROUNDS, STEPS_IN_A_ROUND = 5, 5
 COMPANION = str(Path(sys.executable).with_name("companion"))
-TARGETS = {"story": 1.3, "undo": 1.3, "resume": 1.3}
+TARGETS = {"story": 1.3, "undo": 1.3, "resume": 1.3, "forget": 4}
 TARGETS |= {f"export {kind}": LARGE / SMALL for kind in FORMATS}
 
 _random = random.Random(1)
@@ -53,7 +56,7 @@ def start_war(home: Path) -> None:
 
 def lengthen(home: Path, size: int) -> None:
     """Repeat what was played, with new stories, and a step for every two entries."""
-    with open_store(home / "journals" / "companion.db") as store, store.db.atomic():
+    with open_store(Home.at(home)) as store, store.db.atomic():
         played = list(store.db.table("entries").rows)
         *_, top = store.db.table("steps").rows
         copies = [
@@ -67,6 +70,18 @@ def lengthen(home: Path, size: int) -> None:
         store.db.table("entries").insert_all(copies)
     for journal in home.glob("journals/*/*.md"):
         journal.unlink()  # The next start rebuilds it.
+    put_in_a_vault(home, size)
+
+
+def put_in_a_vault(home: Path, notes: int) -> None:
+    for number in range(notes):
+        (path := home / "vault" / f"Notes {number % 50}" / f"{number}.md").parent.mkdir(
+            parents=True, exist_ok=True
+        )
+        path.write_text(story())
+    environment = os.environ | {"COMPANION_HOME": str(home)}
+    command = [sys.executable, "-m", "companion", "vault", home / "vault"]
+    subprocess.run(command, env=environment, capture_output=True, check=True)
 
 
 def set_up_jrnl(folder: Path, home: Path) -> list[str]:
@@ -109,6 +124,11 @@ def time_steps(homes: dict[int, Path]) -> None:
         for name, line in (("story", story()), ("undo", "/undo")):
             for size, game in games.items():
                 measure(name, size, partial(game.send, line), partial(cpu_of, game.process.pid))
+    for _ in range(2 * ROUNDS):
+        for size, game in games.items():
+            game.send(f"/note {story()}")
+            forget = partial(game.send, "/forget", "yes")
+            measure("forget", size, forget, partial(cpu_of, game.process.pid))
     for game in games.values():
         game.quit()
 

@@ -22,7 +22,7 @@ class BadInput(CompanionError):
     exit_status = 2
 
 
-def is_disk_full(error: Exception) -> bool:
+def is_disk_full(error: BaseException | None) -> bool:
     """Of a file, or of a database."""
     sqlite_says = getattr(error, "sqlite_errorname", "")
     return getattr(error, "errno", 0) in _NO_ROOM or sqlite_says.startswith(_SQLITE_NO_ROOM)

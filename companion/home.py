@@ -1,7 +1,7 @@
 """Where the player's files live.
 
-The database, its locks and the automatic backups are always in the home's `journals/`. Each
-campaign's folder of Markdown is beside them, or in the vault if one has been chosen.
+The database, its locks and the automatic backups are in `journals/` under `Home.data`. Each
+campaign's folder of Markdown is in the home's `journals/`, or in the vault if one has been chosen.
 """
 
 import errno
@@ -16,10 +16,11 @@ VAULT_MARK = ".companion-vault"
 class Home(NamedTuple):
     root: Path
     models: Path
+    data: Path  # the root, unless that is a checkout: the record must outlive one
 
     @classmethod
-    def of(cls, database: Path) -> "Home":
-        return cls(database.parent.parent, database.parent.parent / "models")
+    def at(cls, root: Path) -> "Home":
+        return cls(root, root / "models", root)
 
     @property
     def journals(self) -> Path:
@@ -27,7 +28,7 @@ class Home(NamedTuple):
 
     @property
     def database(self) -> Path:
-        return self.journals / "companion.db"
+        return self.data / "journals" / "companion.db"
 
     @property
     def settings(self) -> Path:
@@ -43,12 +44,12 @@ class Home(NamedTuple):
 
     @property
     def backups(self) -> Path:
-        return self.journals / "backups"
+        return self.database.with_name("backups")
 
     @property
     def vault_pointer(self) -> Path:
         """Holds the vault's path. It is no setting, since a backup must not take it elsewhere."""
-        return self.root / "vault.txt"
+        return self.data / "vault.txt"
 
     @property
     def vault(self) -> Path | None:
@@ -56,7 +57,7 @@ class Home(NamedTuple):
             path = os.fsdecode(self.vault_pointer.read_bytes()).strip("\ufeff\r\n")
         except (FileNotFoundError, NotADirectoryError):
             return None
-        return self.root / path if path else None
+        return self.data / path if path else None
 
     @property
     def campaigns(self) -> Path:
@@ -88,8 +89,19 @@ class Home(NamedTuple):
 
 
 def find_home() -> Home:
-    root = _from_environment("COMPANION_HOME") or _checkout() or _user_data()
-    return Home(root, _from_environment("COMPANION_MODELS") or root / "models")
+    if root := _from_environment("COMPANION_HOME"):
+        home = Home.at(root)
+    else:
+        home = checkout_with_record() or Home.at(_checkout() or user_data())._replace(
+            data=user_data()
+        )
+    return home._replace(models=_from_environment("COMPANION_MODELS") or home.models)
+
+
+def checkout_with_record() -> Home | None:
+    """Releases up to format 2 kept the record there. It serves until it has been moved."""
+    root = None if _from_environment("COMPANION_HOME") else _checkout()
+    return Home.at(root) if root and Home.at(root).database.exists() else None
 
 
 def _from_environment(name: str) -> Path | None:
@@ -103,7 +115,7 @@ def _checkout() -> Path | None:
     return folder if is_checkout else None
 
 
-def _user_data() -> Path:
+def user_data() -> Path:
     import platformdirs
 
     return platformdirs.user_data_path("companion", appauthor=False)

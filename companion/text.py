@@ -19,10 +19,13 @@ _RESERVED_ON_WINDOWS = (
     *(f"{p}{n}" for p in ("com", "lpt") for n in range(10)),
 )
 
+# One that makes a name part of a longer word. Chinese, Japanese and Korean put no space after one.
+LETTER = r"[^\W\u2e80-\ud7af]"
+
 # A [[link|label]] or a #tag, as Obsidian reads them. An ![[embed]] is neither.
 LINK_OR_TAG = re.compile(
     r"(?<!!)\[\[(?P<note>[^\[\]|\n]+)(?:\|(?P<label>[^\[\]|\n]+))?\]\]"
-    r"|(?<!\S)#(?!\d+(?![\w/-]))(?P<tag>(?>[^\W_]+(?:[_/-][^\W_]+)*))(?!\()"
+    r"|(?<!\S)#(?!\d+(?![\w/-]))(?P<tag>(?>_?[^\W_]+(?:[_/-][^\W_]+)*))(?!\()"
 )
 
 
@@ -31,7 +34,7 @@ def plain_words(text: str) -> str:
 
     def words(found: re.Match[str]) -> str:
         if found["tag"]:
-            return re.sub("[_/]", " ", found["tag"])
+            return re.sub("[_/]", " ", found["tag"]).strip()
         return (found["label"] or found["note"].split("#^")[0].replace("#", " ")).strip()
 
     return LINK_OR_TAG.sub(words, text)

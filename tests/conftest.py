@@ -9,6 +9,7 @@ import pytest
 from hypothesis import settings
 
 from companion.errors import CompanionError
+from companion.home import Home
 from companion.record.store import open_store
 from companion.sentence_model import Likenesses
 from companion.voice.models.catalogue import has_library, installed
@@ -88,7 +89,7 @@ def likeness(models):
 @pytest.fixture
 def sit(home):
     """`sit("free", "Ana,Bo")` starts a `Sitting`, with no sentence model unless it is given one."""
-    with open_store(home / "journals" / "companion.db") as store:
+    with open_store(Home.at(home)) as store:
         yield lambda *arguments, likeness=Likenesses(None), **request: Sitting(  # noqa: B008
             store, home, likeness, *arguments, **request
         )

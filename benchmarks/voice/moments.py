@@ -23,7 +23,7 @@ def moment(name: str, models: Path) -> Context | None:
 @cache
 def _moments(models: Path) -> dict[str, Context]:
     with tempfile.TemporaryDirectory() as empty:  # the user's own tables would change the lines
-        home = Home(Path(empty), models)
+        home = Home.at(Path(empty))._replace(models=models)
         likeness = likenesses(home)
         table = idle_context(home, likeness)
         dictating = replace(idle_context(home, likeness, DICTATING), wants="story")

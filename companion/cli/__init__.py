@@ -50,7 +50,14 @@ def _run(arguments: list[str]) -> None:
         from companion.cli.rolling import print_roll
 
         print_roll(words)
-    elif command == "note" and is_plain:
+        return
+    from companion.home import checkout_with_record
+
+    if old := checkout_with_record():
+        from companion.cli.opening import move_out_of_checkout
+
+        move_out_of_checkout(old)
+    if command == "note" and is_plain:
         from companion.cli.record import note
 
         note(words)

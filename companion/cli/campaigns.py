@@ -1,15 +1,13 @@
 """`companion campaigns`, `backup` and `restore`."""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from companion.cli.opening import AsJson, Yes, confirm, finish_erasing, warn
-from companion.errors import CompanionError
-from companion.home import Home, find_home
+from companion.cli.opening import AsJson, Yes, catch_up, catch_up_everything, confirm, warn
+from companion.home import find_home
 from companion.text import printable
 
 app = typer.Typer()
@@ -22,8 +20,9 @@ def campaigns(context: typer.Context, as_json: AsJson = False) -> None:
         return
     from companion.record.journals.files import journal_files
     from companion.record.store import open_store
+    from companion.record.store.campaigns import NO_CAMPAIGN
 
-    with open_store(find_home().database, reading=True) as store:
+    with open_store(find_home(), reading=True) as store:
         found = [(each, list(journal_files(store.open(each.name)))) for each in store.campaigns()]
     if as_json:
         rows = [
@@ -35,7 +34,7 @@ def campaigns(context: typer.Context, as_json: AsJson = False) -> None:
     for each, players in found:
         print(printable(f"{each.name}  ({each.game}; {', '.join(players)}; {each.played_at[:10]})"))
     if not found:
-        warn("There is no campaign yet. Start one with: companion play")
+        warn(NO_CAMPAIGN)
 
 
 @app.command()
@@ -44,7 +43,7 @@ def rename(name: str, new_name: str) -> None:
     from companion.record.changes import rename_campaign
     from companion.record.store import open_store
 
-    with open_store(find_home().database) as store:
+    with open_store(find_home()) as store:
         for notice in rename_campaign(store, store.open(name), new_name):
             warn(notice)
     print("Renamed.")
@@ -53,17 +52,19 @@ def rename(name: str, new_name: str) -> None:
 @app.command()
 def delete(name: str, yes: Yes = False) -> None:
     """Delete a campaign and its folder, after asking."""
-    from companion.record.changes import delete_campaign, owns_folder
+    from companion.record.changes import delete_campaign, is_deleted_whole
     from companion.record.store import open_store
 
-    with open_store(find_home().database) as store:
-        log = store.open(name)
-        folder, what = log.folder.resolve(), "everything" if owns_folder(log) else "its files"
+    with open_store(find_home()) as store:
+        (files,) = catch_up(log := store.open(name))
+        folder, what = log.folder.resolve(), "everything" if is_deleted_whole(log) else "its files"
         confirm(f"Delete {log.campaign.name} for good, with {what} in {folder}?", yes)
         is_clean = delete_campaign(log)
     print("Deleted. Any backups still hold it.")
     if not is_clean:
         warn("Traces of it may stay in the database's file, which is in use or has no room.")
+    for path in filter(Path.exists, files.copies()):
+        warn(f"A copy is left in {path}.")
     if folder.exists():
         warn(f"Files that the companion did not write are left in {folder}.")
 
@@ -74,7 +75,7 @@ def backup(
     """Save every campaign, journal, recording, table, game and setting in one file."""
     from companion.record.backups import back_up
 
-    _finish_erasing(home := find_home())
+    catch_up_everything(home := find_home())
     for path in back_up(home, file):
         warn(f"{path} is missing, or is a link that leads nowhere. Its files are left out.")
     print(file)
@@ -89,18 +90,30 @@ def restore(file: Annotated[Path, typer.Argument(help="A backup.")], yes: Yes = 
         restoring.check(file, unpacked)
         if restoring.holds_work(home, unpacked):
             confirm(f"Replace the campaigns in {home.root} with those in {file}?", yes)
-        _finish_erasing(home)
-        earlier, spared = restoring.restore(home, unpacked)
+        catch_up_everything(home)
+        earlier, spared, notices = restoring.restore(home, unpacked)
     print(f"Restored. What was here before is in {earlier}" if earlier else "Restored.")
+    for notice in notices:
+        warn(notice)
     for path in spared:
         warn(f"{path} is your own, so it is left as it is. The backup has another version of it.")
 
 
-def _finish_erasing(home: Home) -> None:
-    """Before a backup is taken, which would keep what is only half forgotten."""
+def recover(
+    folder: Annotated[Path, typer.Argument(help="A vault, or a campaign's folder.")],
+) -> None:
+    """Rebuild campaigns from their Markdown journals."""
     from companion.record.store import open_store
+    from companion.record.store.connection import set_aside_if_damaged
+    from companion.session import recovery
+    from companion.tables import open_library
 
-    if home.database.exists():
-        with suppress(CompanionError), open_store(home.database) as store:
-            for log in store.logs():
-                finish_erasing(log)
+    home, campaigns = find_home(), recovery.found_in(folder.expanduser().absolute())
+    if kept := set_aside_if_damaged(home.database):
+        warn(f"The damaged database is now {kept}")
+    with open_store(home) as store:
+        for found in campaigns:
+            told = recovery.recover(store, open_library(*home.table_folders), found)
+            print(printable(next(told)))
+            for notice in told:
+                warn(notice)

@@ -79,12 +79,12 @@ def _storage_trouble(home: Home) -> str | None:
     from contextlib import closing
 
     try:
-        home.journals.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(dir=home.journals, buffering=0) as probe:
+        home.database.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=home.database.parent, buffering=0) as probe:
             probe.write(b"probe")
     except OSError as error:
         return (
-            f"{home.journals} cannot be written ({error.strerror}). "
+            f"{home.database.parent} cannot be written ({error.strerror}). "
             "Mend that, or set COMPANION_HOME to another folder."
         )
     if not home.database.exists():
@@ -100,5 +100,5 @@ def _storage_trouble(home: Home) -> str | None:
         return None
     return (
         f"{home.database} cannot be read ({verdict}). Close any other program that is using it; "
-        "if it is damaged, move it aside and put back a copy."
+        "if it is damaged, run companion restore FILE, or companion recover FOLDER."
     )

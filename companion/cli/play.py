@@ -65,7 +65,7 @@ def play(
     )
     settings = load_settings(home.settings)
     with (
-        open_store(home.database) as store,
+        open_store(home) as store,
         open_ports(home, settings, voice, speak, audio, as_json) as ports,
     ):
         controls = Controls(home.settings, settings, ports.speaker, ports.listener)

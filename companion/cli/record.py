@@ -51,8 +51,9 @@ def export(
 ) -> None:
     """Write the chronicle, or one player's part of it."""
     from companion.record.chronicle import exports
+    from companion.record.chronicle.exported import Options
 
-    options = exports.Options(kind.value, player, story_only)
+    options = Options(kind.value, player, story_only)
     with open_campaign(campaign, reading=True) as log:
         if out in (Path("-"), Path("/dev/stdout")):
             if kind in (Format.epub, Format.pdf) and sys.stdout.isatty():
@@ -88,18 +89,17 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Find entries in every campaign."""
-    from companion.record.journals.searching import own_paragraphs
+    from companion.record.journals.own_words import for_search
     from companion.record.store import open_store
     from companion.record.store.search import search as find
 
     wanted = printable(" ".join(text))
-    with open_store(find_home().database, reading=True) as store:
+    with open_store(find_home(), reading=True) as store:
         names = [campaign] if campaign else [each.name for each in store.campaigns()]
         logs = [store.open(name) for name in names]
-        for log in logs:
-            catch_up(log)
+        catch_up(*logs)
         only = logs[0].campaign.id if campaign else None
-        matches = find(store.db, wanted, only, list(own_paragraphs(logs)))
+        matches = find(store.db, wanted, only, list(for_search(logs)))
     if as_json:
         found = [
             {"campaign": name, "entry": entry.id, "speaker": entry.speaker, "text": entry.text}
@@ -132,11 +132,14 @@ def read(
     """Read the chronicle aloud, or one player's journal."""
     from companion.cli.say import speak, write_speech
     from companion.record.chronicle import exports
+    from companion.record.chronicle.exported import Options
+    from companion.voice.speech.audiobook import check_name
 
-    options = exports.Options(player=player, story_only=story_only)
+    options = Options(player=player, story_only=story_only)
     with open_campaign(campaign, reading=True) as log:
         if to:
-            render = partial(write_speech, to=to, title=log.campaign.name)
+            check_name(to)
+            render = partial(write_speech, title=log.campaign.name)
             exports.export_audio(log, to, options, render)
             return
         passages = exports.reading(log, options)
@@ -167,7 +170,7 @@ def edit(
     from companion.record.store import open_store
 
     if entry and campaign is None:  # Search gives numbers from every campaign.
-        with open_store(find_home().database) as store:
+        with open_store(find_home()) as store:
             campaign = store.holder_of(entry)
     with open_campaign(campaign) as log:
         print("Saved." if edit_entry(log, entry_to_edit(log, entry)) else "Nothing was changed.")

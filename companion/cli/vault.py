@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from companion.cli.opening import catch_up, warn
+from companion.cli.opening import catch_up, catch_up_everything, warn
 from companion.errors import BadInput
 from companion.home import find_home
 
@@ -22,11 +22,11 @@ def vault(
     if folder and to_home:
         raise BadInput("Give a folder or --home, but not both.")
     if folder or to_home:
-        with open_store(home.database) as store:
+        catch_up_everything(home)
+        with open_store(home) as store:
             target = folder.expanduser().resolve() if folder else home.journals
             for notice in move_campaigns(store, target):
                 warn(notice)
-            for log in store.logs():
-                catch_up(log)
+            catch_up(*store.logs())
     print(home.campaigns)
     home.check_vault()

@@ -154,6 +154,9 @@ class Game(Generic[State]):
     moves: tuple[Move[State], ...] = ()
     house_rules: tuple[str, ...] = ()
     answers_in: str = ""  # a field of its state that maps names to the players' short answers
+    # The letters that its words set right before such an answer, and right after, as the "s" of
+    # "{boat}s". "" stands for another value, whose letters may be any.
+    affixes: Callable[[], tuple[list[str], list[str]]] = lambda: ([], [])
     seats: int = 12
     fewest_players: int = 1
     asks_who_rolls: bool = True  # when it has had to ask for the players

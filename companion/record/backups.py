@@ -16,7 +16,9 @@ from tempfile import TemporaryDirectory
 from companion.errors import BadInput
 from companion.files import is_partial, replacing, write_whole
 from companion.home import VAULT_MARK, Home
-from companion.record.folders import files_under
+from companion.record.folders import files_under, place_in_folder
+from companion.record.journals.files import page_files
+from companion.record.journals.labels import PLACES, STRANGERS
 from companion.record.store import open_store
 from companion.record.store.swapping import SWAP_FILES
 
@@ -26,7 +28,7 @@ _LEFT_OUT = (
     DATABASE,
     "journals/backups/",
     "journals/.playing-",
-    *(f"journals/{name}" for name in SWAP_FILES),
+    *(f"journals/{name}" for name in (*SWAP_FILES, STRANGERS, PLACES)),
 )
 
 
@@ -36,11 +38,17 @@ def back_up(home: Home, target: Path, more_folders: Iterable[str] = ()) -> list[
         raise BadInput("There is nothing to back up yet. Start with: companion play")
     if target.exists() and not (_is_a_backup(target) or target.stat().st_size == 0):
         raise BadInput(f"{target} exists and is not a backup. Choose another name.")
-    with open_store(home.database, reading=True) as store:
+    with open_store(home, reading=True) as store:
         # Through SQLite, since the file alone lacks what is still in the write-ahead log.
         database = store.db.conn.serialize()
         folders = [*more_folders, *(campaign.folder for campaign in store.campaigns())]
-    files = files_of(home, folders)
+        moved = {
+            f"journals/{log.campaign.folder}/{place_in_folder(log, path).as_posix()}": path
+            for log in store.logs()
+            for path in page_files(log)
+            if path.is_file() and not path.is_relative_to(log.folder)
+        }
+    files = files_of(home, folders) | moved
     wanted = {name: path for name, path in files.items() if path.resolve() != target.resolve()}
     pack(target, {DATABASE: database, **wanted})
     away = [home.vault] if home.vault and not (home.vault / VAULT_MARK).exists() else []
@@ -74,7 +82,7 @@ def contents(unpacked: Home) -> dict[str, Path]:
 
 def pack(target: Path, files: Mapping[str, Path | bytes]) -> None:
     with (
-        replacing(target) as file,
+        replacing(target, private=True) as file,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
     ):
         for name, content in files.items():
@@ -88,7 +96,7 @@ def pack(target: Path, files: Mapping[str, Path | bytes]) -> None:
 def opened(backup: Path) -> Iterator[Home]:
     """The backup, unpacked into a temporary home. A bare database will do too."""
     with TemporaryDirectory() as scratch:
-        home = Home(Path(scratch), Path(scratch))
+        home = Home.at(Path(scratch))
         if not backup.is_file():
             raise BadInput(f"There is no file {backup}. Name one made by: companion backup")
         if zipfile.is_zipfile(backup):
@@ -105,7 +113,7 @@ def repack(backup: Path, unpacked: Home) -> None:
     if zipfile.is_zipfile(backup):
         pack(backup, {DATABASE: unpacked.database, **contents(unpacked)})
     else:
-        write_whole(backup, unpacked.database.read_bytes())
+        write_whole(backup, unpacked.database.read_bytes(), private=True)
 
 
 def _is_a_backup(path: Path) -> bool:
@@ -126,6 +134,6 @@ def _unpack(backup: Path, home: Home) -> None:
             archive.extractall(home.root)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise BadInput(f"{backup} is damaged ({error}). Try another backup.") from None
-    # These two point at real folders, and a zip file made by hand could hold them.
-    for path in (home.vault_pointer, *map(home.database.with_name, SWAP_FILES)):
+    # These point at real folders, and a zip file made by hand could hold them.
+    for path in (home.vault_pointer, *map(home.database.with_name, (*SWAP_FILES, PLACES))):
         path.unlink(missing_ok=True)

@@ -13,8 +13,8 @@ from companion.errors import BadInput, CompanionError
 from companion.files import write_whole
 from companion.games.entry import TOLD, Entry
 from companion.games.seats import clean_name, find_player
-from companion.record.folders import files_under, own_files, remove_emptied
-from companion.record.journals.files import journal_files, try_to_update_journals
+from companion.record.folders import files_under, own_files, owns_folder, remove_emptied
+from companion.record.journals.files import CampaignFiles, journal_files
 from companion.record.store import Log, Revision, Store, Stored
 from companion.record.store.connection import writing
 from companion.record.store.scrubbing import scrub
@@ -81,9 +81,9 @@ def _run_editor(path: Path) -> None:
         raise CompanionError(f"The editor {editor} failed, so the entry is unchanged.")
 
 
-def owns_folder(log: Log) -> bool:
-    """A folder in a vault, or behind a link, may hold the player's other notes as well."""
-    return not (log.home.vault or log.folder.is_symlink())
+def is_deleted_whole(log: Log) -> bool:
+    """Whether deleting the campaign takes its folder, and not only our own files."""
+    return owns_folder(log) and not log.home.vault
 
 
 def delete_campaign(log: Log) -> bool:
@@ -91,7 +91,7 @@ def delete_campaign(log: Log) -> bool:
     log.home.check_vault()
     folder = log.folder.resolve()
     files = {path.resolve() for path in own_files(log)}
-    if is_all_ours := owns_folder(log):
+    if is_all_ours := is_deleted_whole(log):
         files |= set(files_under(folder, follow_links=False))
     link = [log.folder] * log.folder.is_symlink()
     removals = dict.fromkeys([*sorted(files), *link])
@@ -118,4 +118,4 @@ def rename_campaign(store: Store, log: Log, name: str) -> list[str]:
             log.db.execute(
                 f"UPDATE {table} SET named_for = '' WHERE campaign = ?", [log.campaign.id]
             )
-    return try_to_update_journals(store.open(name))
+    return CampaignFiles(store.open(name)).try_to_update()

@@ -5,12 +5,13 @@ are never replaced.
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from companion.files import PARTIAL
-from companion.record.chronicle.exports import exported_to
+from companion.record.chronicle.exported import own_exports
 from companion.record.journals.files import page_files
 from companion.record.store import Log
 
@@ -26,18 +27,30 @@ def files_under(folder: Path, follow_links: bool = True) -> Iterator[Path]:
         yield from (here / name for name in sorted(files if follow_links else files + links))
 
 
-def exports_of(log: Log) -> Iterator[Path]:
-    for row in log.db.table("exports").rows_where("campaign = ?", [log.campaign.id]):
-        path = exported_to(log, row["path"])
-        yield from (path, path.with_name(f"{path.stem}-map.svg"))
-
-
 def own_files(log: Log) -> set[Path]:
-    """The files that the companion has written in the campaign's folder."""
+    """The files that the companion has written for the campaign, once they have been located."""
     patterns = ("audio/entry-*.wav", "editing-*-*.txt", f"**/.*{PARTIAL}")
     found = (path for pattern in patterns for path in log.folder.glob(pattern))
-    files = (*page_files(log), *exports_of(log), *found)
-    return {path for path in files if path.is_relative_to(log.folder) and path.is_file()}
+    exports = (path for path in own_exports(log) if path.is_relative_to(log.folder))
+    return {path for path in (*page_files(log), *exports, *found) if path.is_file()}
+
+
+def owns_folder(log: Log) -> bool:
+    """Or else it may hold the player's other notes as well."""
+    return not (log.campaign.shares_folder or log.folder.is_symlink())
+
+
+def place_in_folder(log: Log, path: Path) -> Path:
+    """From the campaign's folder. A file that the player has moved out of it goes into `moved`."""
+    if path.is_relative_to(log.folder):
+        return path.relative_to(log.folder)
+    return "moved" / path.relative_to(log.home.campaigns)
+
+
+def beside(path: Path, taken: Container[Path] = ()) -> Path:
+    """A free name for another version of the file."""
+    paths = (path.with_stem(f"{path.stem} ({number})") for number in count(2))
+    return next(each for each in paths if not (os.path.lexists(each) or each in taken))
 
 
 def remove_emptied(folder: Path, removed: Iterable[Path]) -> None:

@@ -4,10 +4,15 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
+
+import msgspec
 
 from companion.games.board import Board
 from companion.games.entry import PASSAGES, TOLD, Kind, person_key
-from companion.record.store import Entries, Erasure, Stored
+from companion.games.protocol import Game
+from companion.record.games import game_of
+from companion.record.store import Entries, Erasure, Log, Stored
 from companion.record.store.entries import joined
 from companion.record.store.erasure import whole
 from companion.text import folded
@@ -39,7 +44,13 @@ class Forgetting:
     board: Board
     question: int  # the open one, whose story may still be in several phrases
     answers: Mapping[str, str]  # the short answers that the game keeps
-    answers_in: str  # their field in its state
+    game: Game[Any]
+
+    @classmethod
+    def of(cls, log: Log, question: int = 0) -> "Forgetting":
+        game, stored = game_of(log), json.loads(log.position())
+        board = msgspec.convert(stored.get("board", stored), Board)  # In format 1 it had no key.
+        return cls(log.entries, board, question, stored["state"].get(game.answers_in, {}), game)
 
     def find(self, wanted: str) -> Target | None:
         """The players' own stories come first, then names, and then what the companion wrote."""
@@ -70,6 +81,7 @@ class Forgetting:
         names = [name, *self._earlier_names(target)] if name else []
         for each in names:
             gone += [*self.entries.with_name(each), *self.entries.undone_about(person_key(each))]
+            gone += self._taken_in_about(each)
         # A game may have repeated a short answer. A counter's name is a word of the game's own.
         is_answer = name and not _is_among(name, self._things())
         is_question = entry and entry.kind in _OTHER_PASSAGES
@@ -80,8 +92,14 @@ class Forgetting:
             texts=list({text for each in gone for text in self.entries.versions(each, "text")}),
             questions=list(self.entries.versions(entry, "text")) if entry and is_question else [],
             names=names,
-            answers_in=self.answers_in if is_answer else "",
+            answers_in=self.game.answers_in if is_answer else "",
+            affixes=self.game.affixes() if is_answer else ([], []),
         )
+
+    def _taken_in_about(self, name: str) -> list[Stored]:
+        """A journal does not say which counter or item a line records, except in its words."""
+        lines = (each for each in self.entries.taken_in() if each.kind == "roll" and not each.faces)
+        return [each for each in lines if whole(name).search(each.text)]
 
     def _named(self, name: str) -> Target | None:
         if _is_among(name, (*self._things(), *self._values())) or self.entries.with_name(name):
@@ -119,7 +137,7 @@ class Forgetting:
         if entry.names:
             meant = [name for name in entry.names if words and folded(words) in folded(name)]
             return Target(entry, min(meant, key=len, default=entry.names[0]))
-        if entry.kind in _MECHANICS:
+        if entry.kind in _MECHANICS and (entry.faces or not entry.origin):
             meant = [each for each in _reasons_in(entry) if folded(words) in folded(each)]
             return Target(entry, reason=meant[0]) if meant else None
         own = {each.id for each in (entry, *self._phrases(entry))}

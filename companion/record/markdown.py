@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date
 
+from companion.record.emphasis import around_emphasis
 from companion.text import LINK_OR_TAG, printable
 
 # Whatever CommonMark, GitHub or Obsidian would take for markup, and as little else as possible.
@@ -13,15 +14,33 @@ _MARKUP = re.compile(r"[\\`*_\[\]<~|$#^]|&(?=#?\w+;)|=(?==)|%(?=%)")
 _PIECES = re.compile(rf"{LINK_OR_TAG.pattern}|{_MARKUP.pattern}|(?<=\]\])\(")
 # What is harmless inside a link. One that holds any other markup, such as HTML, stays text.
 _PART_OF_A_LINK = re.compile(r"[\[\]|^]|(?<!&)#|(?<=[^\W_])_(?=[^\W_])")
-_LINE_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+>=:]))", re.MULTILINE)
+_LINE_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+>:]|=(?!=[^\s=])))", re.MULTILINE)
 _LINE_BREAK = "  \n"
+# What Obsidian shows to nobody but its writer: a %%comment%%, an HTML one, and a block's ^id.
+COMMENT = re.compile(
+    r" ?(?:(?<!\\)%%.*?%%|(?<!\\)<!--.*?-->|(?<!\S)\^[A-Za-z0-9-]+(?= *$))",
+    re.DOTALL | re.MULTILINE,
+)
 
 
 def escaped(text: str) -> str:
     """Text for a paragraph or several. Single line breaks, [[links]] and #tags are kept."""
+    return _as_paragraphs(text, _without_markup)
+
+
+def prose(text: str) -> str:
+    """The same for a player's own words, whose emphasis is kept too."""
+    return _as_paragraphs(text, lambda lines: around_emphasis(lines, _without_markup))
+
+
+def _as_paragraphs(text: str, escape: Callable[[str], str]) -> str:
     lines = "\n".join(line.strip() for line in printable(text).strip().splitlines())
-    marked = _LINE_START.sub(r"\1\\", _PIECES.sub(_kept_or_escaped, lines))
+    marked = _LINE_START.sub(r"\1\\", escape(lines))
     return "\n\n".join(part.replace("\n", _LINE_BREAK) for part in re.split(r"\n{2,}", marked))
+
+
+def _without_markup(text: str) -> str:
+    return _PIECES.sub(_kept_or_escaped, text)
 
 
 def inline(text: str) -> str:
@@ -40,6 +59,15 @@ def _kept_or_escaped(found: re.Match[str]) -> str:
     if is_live:
         return piece
     return _MARKUP.sub(r"\\\g<0>", piece) if found["note"] else f"\\{piece}"
+
+
+def comments_in(markdown: str) -> list[str]:
+    may_have = "%%" in markdown or "<!--" in markdown or "^" in markdown
+    return [each.strip() for each in COMMENT.findall(markdown)] if may_have else []
+
+
+def without_comments(markdown: str) -> str:
+    return COMMENT.sub("", markdown) if comments_in(markdown) else markdown
 
 
 def italic(text: str) -> str:

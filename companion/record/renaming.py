@@ -7,19 +7,24 @@ from typing import TypeVar, get_args
 
 from companion.games.entry import Entry, person_key
 from companion.record.store import Revision, Stored
+from companion.record.store.entries import revealed_by
 from companion.record.store.records import RevisedField, row_from
-from companion.text import folded
+from companion.text import LETTER, folded
 
+_ASKING = ("will", "may", "can", "shall", "might")
+_AFTER_A_VERB = (
+    *("i", "we", "you", "he", "she", "it", "they", "me", "us", "him", "her", "them", "there"),
+    *("the", "a", "an", "this", "that", "these", "those", "my", "our", "your", "his", "their"),
+    *("anyone", "someone", "nobody", "no", "any", "all", "every", "of"),
+)
 AnEntry = TypeVar("AnEntry", bound=Entry)
 
 
 def characters_in(entries: Iterable[Entry]) -> Iterator[str]:
     """A secret name is in no entry until it has been revealed."""
     for entry in entries:
-        revealed = entry.data.values() if entry.reveals_secret else ()
-        for name in (entry.about, *revealed):
-            if isinstance(name, str) and any(map(str.isalpha, name)):
-                yield name
+        yield from filter(None, [entry.about])
+        yield from revealed_by([entry])
 
 
 class Renaming:
@@ -31,13 +36,21 @@ class Renaming:
         self._forms.setdefault(old.upper(), new.upper())
         spared = (name for name in (new, *known) if old in name)
         names = sorted({*self._forms, *spared}, key=len, reverse=True)
-        self._pattern = re.compile("|".join(map(_standing_alone, names)))
+        alone = (rf"(?<!{LETTER}){re.escape(name)}(?!{LETTER})" for name in names)
+        self._pattern = re.compile("|".join(alone))
+        self.left: dict[str, None] = {}  # the sentences in which it may have been another word
 
     def name(self, name: str) -> str:
         return self.new if folded(name) == folded(self.old) else name
 
     def text(self, text: str) -> str:
-        return self._pattern.sub(lambda found: self._forms.get(found[0], found[0]), text)
+        def renamed(found: re.Match[str]) -> str:
+            if found[0] in self._forms and (sentence := _if_doubtful(found)):
+                self.left[sentence] = None
+                return found[0]
+            return self._forms.get(found[0], found[0])
+
+        return self._pattern.sub(renamed, text)
 
     def entry(self, entry: AnEntry) -> AnEntry:
         """All but its speaker and player, which the log changes."""
@@ -62,7 +75,14 @@ class Renaming:
                         yield Revision(entry.id, field, after[field])
 
 
-def _standing_alone(name: str) -> str:
-    """Chinese, Japanese and Korean put no space after a name, so their letters do not count."""
-    letter = r"[^\W\u2e80-\ud7af]"
-    return rf"(?<!{letter}){re.escape(name)}(?!{letter})"
+def _if_doubtful(found: re.Match[str]) -> str:
+    """Its sentence, if the name opens that as a verb would: "Will we live?", "Mark the spot."."""
+    before = found.string[max(0, found.start() - 20) : found.start()]
+    sentence = re.match(r"[^.?!\n]{0,200}[.?!]?", found.string[found.end() :][:201])
+    rest = sentence[0] if sentence else ""
+    opens = re.search(r"(?:^|[.?!:…\n—]|[\"“‘(])[\s\"“”‘’*_=]*$", before) and " " not in found[0]
+    following = re.match(r" (\w+)", rest)
+    if not (opens and following):
+        return ""
+    asks = found[0].lower() in _ASKING and rest.endswith("?")
+    return found[0] + rest if asks or following[1].lower() in _AFTER_A_VERB else ""

@@ -1,21 +1,34 @@
 """Puts a backup in place of the home: wholly, or after any failure not at all."""
 
 import filecmp
+import os
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing, suppress
-from pathlib import Path
+from itertools import dropwhile
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from companion.errors import BadInput, CompanionError, in_words
+from companion.files import PRIVATE, write_whole
 from companion.home import Home
 from companion.record import backups
 from companion.record.chronicle.exports import refresh_exports
-from companion.record.folders import own_files, remove_emptied
-from companion.record.journals.blocks import Block
-from companion.record.journals.merging import pieces_of
+from companion.record.folders import beside, own_files, remove_emptied
+from companion.record.journals.files import CampaignFiles
+from companion.record.journals.labels import survey
+from companion.record.journals.locating import files_among, is_in_sight
+from companion.record.journals.page import all_rows, own_paragraphs, path_of
+from companion.record.journals.reading import pieces_in
 from companion.record.store import Log, Store, open_store
-from companion.record.store.connection import Damaged, StoreTrouble, automatic_backup, explained
+from companion.record.store.connection import (
+    Damaged,
+    StoreTrouble,
+    automatic_backup,
+    explained,
+    writing,
+)
+from companion.record.store.entries import last_number
 from companion.record.store.swapping import is_unsettled, swapping
 from companion.text import decoded
 
@@ -23,29 +36,30 @@ from companion.text import decoded
 class Restored(NamedTuple):
     earlier: Path | None  # the automatic backup of what was replaced
     spared: list[Path]  # files that are not ours, of which the backup has another version
+    notices: list[str]
 
 
 def check(backup: Path, unpacked: Home) -> None:
     """This also brings an older backup's database up to the present format."""
     try:
-        with open_store(unpacked.database) as store:
+        with open_store(unpacked) as store:
             folders = [campaign.folder for campaign in store.campaigns()]
     except Damaged:
         raise BadInput(f"{backup} is damaged, or is not a backup. Try another.") from None
     except StoreTrouble as error:
         raise StoreTrouble(str(error).replace(str(unpacked.database), str(backup))) from None
-    if any(folder == ".." or Path(folder).name != folder for folder in folders):
+    if any(path.anchor or ".." in path.parts for path in map(PureWindowsPath, folders)):
         raise BadInput(f"{backup} is not a backup: it names a folder outside the home.")
 
 
 def holds_work(home: Home, unpacked: Home) -> bool:
     """Whether restoring would replace anything."""
-    with open_store(unpacked.database) as source:
+    with open_store(unpacked) as source:
         names = backups.files_of(home, (campaign.folder for campaign in source.campaigns()))
     if any(not name.endswith("/README.md") and "/example/" not in name for name in names):
         return True
     try:
-        with open_store(home.database) as store:
+        with open_store(home) as store:
             return bool(store.campaigns())
     except Damaged:
         return True
@@ -57,15 +71,17 @@ def restore(home: Home, unpacked: Home) -> Restored:
     with ExitStack() as held:
         store = None
         with suppress(Damaged):
-            store = held.enter_context(open_store(home.database))
+            store = held.enter_context(open_store(home))
         present = store.logs() if store else []
         for log in present:
             held.enter_context(log.claim())
-        source = held.enter_context(open_store(unpacked.database))
+        source = held.enter_context(open_store(unpacked))
         try:
             with explained(home.database):
                 files, spared = _changes(home, present, source)
-                _carry_over(home, store, source)
+                source.db.execute("DELETE FROM seen_copies")
+                if store:
+                    _carry_over(store, source)
                 if holds_work(home, unpacked):
                     earlier = automatic_backup(home.database, "before-restore.zip")
                     _set_aside(home, store, source, earlier)
@@ -75,11 +91,13 @@ def restore(home: Home, unpacked: Home) -> Restored:
             raise CompanionError(f"{reason} {_after_failure(home, earlier)}") from error
     for log in present:
         remove_emptied(log.folder.resolve(), files)
-    with open_store(home.database) as store:
+    notices = []
+    with open_store(home) as store:
         for log in store.logs():
+            notices += CampaignFiles(log).try_to_update()
             with suppress(OSError):
-                refresh_exports(log)  # One may hold a True Name that is a secret again.
-    return Restored(earlier, spared)
+                notices += refresh_exports(log)  # One may hold a True Name that is a secret again.
+    return Restored(earlier, spared, notices)
 
 
 def _changes(
@@ -87,22 +105,62 @@ def _changes(
 ) -> tuple[dict[Path, Path | None], list[Path]]:
     """The files to remove and to write, and those to spare."""
     ours = {path.resolve() for log in present for path in own_files(log)}
-    ours_then = {path for log in source.logs() for path in own_files(log)}
-    folders = {campaign.folder for campaign in source.campaigns()}
     files: dict[Path, Path | None] = dict.fromkeys(sorted(ours))
+    for log in present:
+        files |= _own_words_kept(log, source)
+    pages = {
+        path: row for log in source.logs() for row in all_rows(log) for path in [path_of(log, row)]
+    }
+    superseded = _superseded(home, present, source)
+    folders = {campaign.folder for campaign in source.campaigns()}
     spared = []
     for name, saved in backups.contents(source.home).items():
         path = _place_of(name, home, folders).resolve()
-        is_replaced = (
-            path in ours
-            or not name.startswith(("journals/", "vault/"))
-            or (saved in ours_then and _numbers_in([path]))  # a journal that the database has lost
-        )
-        if not path.exists() or (is_replaced and path.is_file()):
+        is_replaced = path in ours or not name.startswith(("journals/", "vault/"))
+        if saved in superseded:
+            continue
+        if not path.exists() or (is_replaced and path.is_file() and not files.get(path)):
             files[path] = saved
-        elif not filecmp.cmp(path, saved, shallow=False):
+        elif filecmp.cmp(path, saved, shallow=False):
+            continue
+        elif saved in pages:
+            files |= {beside(path, files): saved} if pages[saved]["own_text"] else {}
+        else:
             spared.append(path)
     return files, spared
+
+
+def _superseded(home: Home, present: Sequence[Log], source: Store) -> set[Path]:
+    """The backup's journals that hold only its record, where the vault has that campaign's files
+    and this record does not. They may have later stories, which are taken in."""
+    known = {log.campaign.uid for log in present}
+    in_sight = {p: each for p, each in survey(home).items() if is_in_sight(home.campaigns, p)}
+    return {
+        path_of(log, row)
+        for log in source.logs()
+        if log.campaign.uid not in known and files_among(log, in_sight)
+        for row in all_rows(log)
+        if not row["own_text"]
+    }
+
+
+def _own_words_kept(log: Log, source: Store) -> dict[Path, Path | None]:
+    """What the player has written in a journal since the backup is added to the backup's journal.
+    If it has none, the file is left with those words alone."""
+    twin = source.with_uid(log.campaign.uid)
+    saved = {row["named_for"]: path_of(twin, row) for row in all_rows(twin)} if twin else {}
+    files: dict[Path, Path | None] = {}
+    for row in all_rows(log):
+        if not row["own_text"] or not (path := path_of(log, row)).is_file():
+            continue
+        then = saved.get(row["named_for"])
+        if not (then and then.is_file() and then.is_relative_to(source.home.root)):
+            then = files[path.resolve()] = source.home.root / f"own-{log.campaign.id}-{len(files)}"
+            then.touch()
+        content = decoded(then.read_bytes())
+        new = [text for text in own_paragraphs(pieces_in(path)) if text not in content]
+        write_whole(then, content + "".join(f"{text}\n\n" for text in new))
+    return files
 
 
 def _place_of(name: str, home: Home, campaigns: Iterable[str]) -> Path:
@@ -111,38 +169,37 @@ def _place_of(name: str, home: Home, campaigns: Iterable[str]) -> Path:
         return home.vault.joinpath(*rest)
     if top == "vault":
         return home.root.joinpath(rest[0].lower(), *rest[1:])
-    if top == "journals" and rest[0] in campaigns:
+    if any(name.startswith(f"journals/{folder}/") for folder in campaigns):
         return home.campaigns.joinpath(*rest)
     return home.root / name
 
 
-def _numbers_in(files: Iterable[Path]) -> list[int]:
-    texts = (
-        decoded(path.read_bytes()) for path in files if path.suffix == ".md" and path.is_file()
-    )
-    return [piece.number for text in texts for piece in pieces_of(text) if isinstance(piece, Block)]
-
-
-def _carry_over(home: Home, store: Store | None, source: Store) -> None:
+def _carry_over(store: Store, source: Store) -> None:
     """An editor may still hold a journal of today. So its numbers are never given out again, and
-    what was forgotten stays so, unless the backup has it."""
-    if not (store and store.campaigns()):
-        folders = (home.campaigns / campaign.folder for campaign in source.campaigns())
-        journals = (path for folder in folders for path in folder.glob("*"))
-        source.skip_numbers_to(max(_numbers_in(journals), default=0))
-    if store is None:
-        return
-    source.skip_numbers_to(store.last_number())
+    what was taken back stays so, unless the backup has it."""
+    source.skip_numbers_to(last_number(store.db))
     saved = {number for (number,) in source.db.execute("SELECT id FROM entries")}
     forgotten = (row for row in store.db.table("forgotten").rows if row["entry"] not in saved)
     source.db.table("forgotten").insert_all(forgotten, ignore=True)
-    # Exports outside the campaigns' folders outlast the restore, so they stay on our list.
-    twins = {campaign.started_at: campaign.id for campaign in source.campaigns()}
-    for campaign in store.campaigns():
-        if twin := twins.get(campaign.started_at):
-            rows = store.db.table("exports").rows_where("campaign = ?", [campaign.id])
-            listed = (row | {"campaign": twin} for row in rows)
-            source.db.table("exports").insert_all(listed, ignore=True)
+    for log in store.logs():
+        if twin := source.with_uid(log.campaign.uid):
+            with writing(source.db):
+                _carry_fates_over(log, twin)
+            # Exports outside the campaigns' folders outlast the restore, so they stay on our list.
+            for row in store.db.table("exports").rows_where("campaign = ?", [log.campaign.id]):
+                is_inside = os.fsdecode(row["path"]).startswith("journals/")
+                listed = row | {"campaign": twin.campaign.id}
+                source.db.table("exports").insert(listed, ignore=is_inside, replace=not is_inside)
+
+
+def _carry_fates_over(log: Log, twin: Log) -> None:
+    """A death that the backup lacks is as good as undone, with all that followed it."""
+    later = (each for each in log.entries.since() if not twin.entries.marked(each.mark))
+    for entry in dropwhile(lambda each: not each.reveals_secret, later):
+        twin.entries.fates.decide(entry.mark, "hidden")
+    for row in log.db.table("fates").rows_where("campaign = ?", [log.campaign.id]):
+        if row["fate"] != "back" and not twin.entries.marked(row["mark"]):
+            twin.db.table("fates").insert(row | {"campaign": twin.campaign.id}, replace=True)
 
 
 def _set_aside(home: Home, store: Store | None, source: Store, target: Path) -> None:
@@ -158,13 +215,15 @@ def _swap(home: Home, store: Store | None, source: Store, files: dict[Path, Path
     if store is None:  # SQLite cannot write into a damaged database, so it goes like any file.
         files = files | dict.fromkeys(_database_files(home))
     with swapping(home.database, files) as commit:
+        if store is None:
+            home.database.touch(PRIVATE)
         source.db.execute(commit)
         with closing(sqlite3.connect(home.database)) as target:
             source.db.conn.backup(target)
 
 
 def _database_files(home: Home) -> list[Path]:
-    return sorted(home.journals.glob(f"{home.database.name}*"))
+    return sorted(home.database.parent.glob(f"{home.database.name}*"))
 
 
 def _after_failure(home: Home, earlier: Path | None) -> str:

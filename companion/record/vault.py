@@ -1,5 +1,6 @@
 """Moves the campaigns' folders into a vault, or back home: wholly, or not at all."""
 
+import filecmp
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -8,7 +9,17 @@ from tempfile import TemporaryDirectory
 
 from companion.errors import BadInput
 from companion.home import VAULT_MARK, Home
-from companion.record.folders import files_under, own_files, remove_emptied
+from companion.record.folders import (
+    beside,
+    files_under,
+    own_files,
+    owns_folder,
+    place_in_folder,
+    remove_emptied,
+)
+from companion.record.journals.files import page_files, plain_journals
+from companion.record.journals.labels import labels_under
+from companion.record.journals.locating import Labels, files_among, is_in_sight
 from companion.record.store import Log, Store
 from companion.record.store.campaigns import RESERVED_FOLDERS
 from companion.record.store.connection import writing
@@ -30,12 +41,15 @@ def move_campaigns(store: Store, target: Path) -> list[str]:
         for log in logs:
             held.enter_context(log.claim())
         swap = _pointing_at(home, target, Path(held.enter_context(TemporaryDirectory())))
-        folders = {log: _folder_for(log, logs, target) for log in logs}
+        labels = labels_under(target)
+        shared = {log: _already_there(log, target, labels) for log in logs}
+        folders = {log: shared[log] or _folder_for(log, logs, target) for log in logs}
         for log, folder in folders.items():
-            swap |= _moving(log, target / folder)
+            swap |= _moving(log, target / folder, is_joining=bool(shared[log]))
         with swapping(home.database, swap) as commit, writing(store.db):
             for log, folder in folders.items():
-                _record_folder(log, folder)
+                stays = log.folder.resolve() == (target / folder).resolve()
+                log.move_to(folder, "/" in folder or (stays and log.campaign.shares_folder))
             store.db.execute(commit)
     for log, source in zip(logs, sources, strict=True):
         if source != (target / folders[log]).resolve():
@@ -76,31 +90,43 @@ def _pointing_at(home: Home, target: Path, scratch: Path) -> Swap:
     return {target / VAULT_MARK: scratch / "mark", home.vault_pointer: scratch / "pointer"}
 
 
+def _already_there(log: Log, target: Path, labels: Labels) -> str | None:
+    """The folder of its journals, if another home or an earlier one has put them in the target."""
+    ours = {path.resolve() for path in page_files(log)}
+    paths = (
+        p
+        for p, each in files_among(log, labels).items()
+        if each.kind == "journal" and is_in_sight(target, p)
+    )
+    folders = {p.parent.relative_to(target).as_posix() for p in paths if p.resolve() not in ours}
+    if ours and all(path.is_relative_to(target.resolve()) and path.exists() for path in ours):
+        return None  # Those are only its copies.
+    return min(folders - {"."}, key=len, default=None)
+
+
 def _folder_for(log: Log, logs: list[Log], target: Path) -> str:
-    """A folder of its name that is already there is the player's, unless ours is nowhere else."""
-    there = target / log.campaign.folder
-    is_taken = os.path.lexists(there) and there.resolve() != log.folder.resolve()
-    is_reserved = log.campaign.folder.lower() in RESERVED_FOLDERS  # The first release allowed two.
-    if not (is_reserved or (is_taken and any(files_under(log.folder)))):
+    """A folder of its name that is already there is someone else's."""
+    if log.folder.resolve() == (target / log.campaign.folder).resolve():
         return log.campaign.folder
-    in_use = [*(each.campaign.folder for each in logs), *(path.name for path in target.glob("*"))]
-    return file_name(log.campaign.folder, [*RESERVED_FOLDERS, *in_use])
+    others = (each.campaign.folder for each in logs if each is not log)
+    in_use = [*others, *(path.name for path in target.glob("*"))]
+    return file_name(Path(log.campaign.folder).name, [*RESERVED_FOLDERS, *in_use])
 
 
-def _moving(log: Log, folder: Path) -> Swap:
-    """A folder behind a link may hold the player's other notes, so only our files leave it."""
-    is_link, source = log.folder.is_symlink(), log.folder.resolve()
-    link: Swap = {log.folder: None} if is_link else {}
-    if folder.resolve() == source:
+def _moving(log: Log, folder: Path, is_joining: bool) -> Swap:
+    """Only our files leave a folder that may hold the player's other notes. Where they join
+    another home's, nothing there is replaced, and what the record can write again is dropped."""
+    link: Swap = {log.folder: None} if log.folder.is_symlink() else {}
+    swap: Swap = {}
+    if folder.resolve() == log.folder.resolve():
         return {} if folder.is_symlink() else link
-    files = own_files(log) if is_link else files_under(log.folder, follow_links=False)
-    places = [path.relative_to(log.folder) for path in files if path.is_file()]
-    new: Swap = {folder / place: (source / place).resolve() for place in places}
-    return new | dict.fromkeys(source / place for place in places) | link
-
-
-def _record_folder(log: Log, folder: str) -> None:
-    old, new = f"journals/{log.campaign.folder}/", f"journals/{folder}/"
-    log.db.table("campaigns").update(log.campaign.id, {"folder": folder})
-    sql = "UPDATE exports SET path = ? || substr(path, ?) WHERE instr(path, ?) = 1"
-    log.db.execute(sql, [new, len(old) + 1, old])
+    others = files_under(log.folder, follow_links=False) if owns_folder(log) else ()
+    dropped = plain_journals(log) if is_joining else set()
+    for path in filter(Path.is_file, sorted({*own_files(log), *others})):
+        place = folder / place_in_folder(log, path)
+        if path not in dropped and not (
+            place.is_file() and filecmp.cmp(path, place, shallow=False)
+        ):
+            swap[beside(place, swap) if place.exists() else place] = path.resolve()
+        swap[path.parent.resolve() / path.name] = None
+    return swap | link

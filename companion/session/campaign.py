@@ -15,6 +15,7 @@ from companion.record.chronicle.exports import export
 from companion.record.store import Log, Moved, Revision
 from companion.record.store.connection import StoreTrouble, explained
 from companion.record.store.entries import joined
+from companion.record.store.patches import without_gaps
 from companion.replies import Part, Unspoken, Wipe
 from companion.session.position import Aside, Position, decode, encode
 from companion.session.step import ROLL_FOR_ME, Ask, CommandStep, Handler, Setting, Step
@@ -85,9 +86,13 @@ class OpenCampaign:
 
     @contextmanager
     def taking_a_line(self) -> Iterator[None]:
-        self.upkeep.catch_up(self.players)  # Edits count from the moment that they are saved.
+        self._catch_up()  # Edits count from the moment that they are saved.
         with explained(self.log.database):
             yield
+
+    def _catch_up(self) -> None:
+        if self.upkeep.catch_up(self.players):
+            self._stand_at(decode(self.log.position(), self.setting.game))
 
     def new_step(self) -> Step:
         return Step(self.setting, self.position)
@@ -171,7 +176,9 @@ class OpenCampaign:
         self.store(step)
         if text and phrase.sound and self.keeps_audio:
             entries = self.log.entries
-            entries.recordings.keep(entries.answering(self.position.question)[-1].id, phrase.sound)
+            entries.recordings.keep(
+                entries.answering(self.position.question)[-1].mark, phrase.sound
+            )
 
     def _asked(self) -> str | None:
         if self.prompt.entry and self.prompt.entry.asked:
@@ -203,7 +210,7 @@ class OpenCampaign:
         """Leave a half-told story as one entry, and the journals current."""
         with suppress(StoreTrouble), explained(self.log.database):
             self.log.gather()  # With no room, the next step does it.
-        self.upkeep.catch_up(self.players)
+        self._catch_up()
 
     def told(self, parts: Sequence[Part | Recall]) -> list[Part]:
         told: list[Part] = []
@@ -244,10 +251,11 @@ class OpenCampaign:
             step.label += ", and the death that followed"
         self.log.commit(step.to_store())
         if step.erasure:
-            step.position = decode(step.erasure.cleaned(encode(step.position)), self.setting.game)
+            cleaned = without_gaps(step.erasure.cleaned(encode(step.position)))
+            step.position = decode(cleaned, self.setting.game)
         self._stand_at(step.position)
         self.last_name = ""
-        self.upkeep.catch_up(self.players)
+        self._catch_up()
         if step.erasure:
             step.say(self.upkeep.how_far_erased())
         if step.game_prompt.kind == "finished" and not was_finished:
@@ -259,7 +267,7 @@ class OpenCampaign:
             raise BadInput(f"There is nothing to {verb}.")
         self._stand_at(decode(self.log.position(), self.setting.game))
         self.last_name = ""
-        self.upkeep.catch_up(self.players)
+        self._catch_up()
         return [*[Wipe()] * moved.hides, f"{done}: {moved.label}."]
 
     def _write_chronicle(self, step: Step) -> None:

@@ -118,7 +118,7 @@ class Lobby:
         notices = keep_newest_file(log, self._shelf, request.game)
         game = game_of(log)
         campaign = OpenCampaign(
-            self._setting(game, saved.seed, saved.veiled), log, request.keep_audio
+            setting_for(game, saved.seed, self._library, saved.veiled), log, request.keep_audio
         )
         campaign.tidy()
         parts: list[Part] = [f"Welcome back to {saved.name}.", *campaign.run(Command("recap"))]
@@ -155,7 +155,9 @@ class Lobby:
             players = _ask_players(ask, game) if game.seats > 1 else (_SOLO,)
             dice = dice or (_ask_dice(ask) if game.asks_who_rolls else None)
         seed = secrets.token_hex(8) if request.seed is None else str(request.seed)
-        step = Step(self._setting(game, seed), Position(None, dice == "physical", rules))
+        step = Step(
+            setting_for(game, seed, self._library), Position(None, dice == "physical", rules)
+        )
         step.update(physical_cards=request.cards == "physical")
         step.play(game.start(players, rules))
         if request.pace:
@@ -171,17 +173,18 @@ class Lobby:
         campaign.tidy()
         return campaign, campaign.told(step.parts)
 
-    def _setting(self, game: Game[Any], seed: str, veiled: bool = False) -> Setting:
-        script, rows = Script(game.script, seed, bool(veiled)), rows_with(game)
-        handlers = {name: row.run for name, row in rows.items() if row.is_step}
-        handlers[CHOOSE_TEXT.name] = choose_text
-        return Setting(game, seed, script, self._library, rows, handlers)
-
     def _unused_name(self, game: Game[Any]) -> str:
         today = date.today()
         base = f"{game.title}, {today.day} {today:%B %Y}"
         names = (base if number == 1 else f"{base}, game {number}" for number in count(1))
         return next(name for name in names if not self._store.named(name))
+
+
+def setting_for(game: Game[Any], seed: str, library: Library, veiled: bool = False) -> Setting:
+    script, rows = Script(game.script, seed, bool(veiled)), rows_with(game)
+    handlers = {name: row.run for name, row in rows.items() if row.is_step}
+    handlers[CHOOSE_TEXT.name] = choose_text
+    return Setting(game, seed, script, library, rows, handlers)
 
 
 def open_evening(

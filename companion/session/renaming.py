@@ -11,7 +11,7 @@ from companion.record.journals.files import journal_files
 from companion.record.renaming import Renaming, characters_in
 from companion.record.store import Log, NewStep
 from companion.session.position import Aside, Position, decode, encode
-from companion.text import listed
+from companion.text import counted, excerpt, listed
 
 _NAMES_LISTED = 12
 
@@ -48,6 +48,13 @@ class Cast:
             revisions=list(renaming.revisions(self._log.entries.even_if_struck())),
             renames={old: new} if old in self.players else {},
         )
+        if left := list(renaming.left):
+            places = f"{counted(len(left), 'place')} that may not mean them"
+            return (
+                position,
+                step,
+                f'{old} is now {new}, except in {places}, such as "{excerpt(left[0], 60)}"',
+            )
         return position, step, f"{old} is now {new}, everywhere."
 
     def _position_after(self, renaming: Renaming) -> Position:

@@ -14,7 +14,7 @@ from companion.games.entry import Entry
 from companion.games.protocol import Cue, Effect, Game, Keep, LookUp, Outcome, Prompt, Recall, Words
 from companion.phrases import Command
 from companion.record.store import Erasure, Log, NewStep, Revision
-from companion.replies import Heading, Part, Wipe
+from companion.replies import Heading, Part
 from companion.session.position import Aside, Position, encode
 from companion.session.rows import Row
 from companion.session.script import Script, TextFault
@@ -218,7 +218,6 @@ class Step:
             self.completes,
             self.renames,
             self.erasure,
-            Wipe() in self.parts,
             self.is_urgent,
         )
 

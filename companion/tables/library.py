@@ -2,18 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from companion.dice import Source
 from companion.errors import BadInput
+from companion.files import original_of
 from companion.tables.cards import Card
 from companion.tables.drawing import Drawing, totals_left
 from companion.tables.folder import INDEX, Folder, Listing, Version, stem
 from companion.tables.links import Links
-from companion.tables.model import Draw, Table
+from companion.tables.model import Draw, Fault, Table
 from companion.tables.names import Ambiguous, choice, likely_meant, numbered_apart, spoken
 from companion.text import counted, folded, printable
 
@@ -102,7 +103,13 @@ class Library:
             raise Ambiguous(f"Which table: {choice(names)}?", names)
         if faults := _faults(found[0], Links(found[0].folder)):
             raise BadInput("\n".join(faults))
-        return replace(_table(found[0]), name=found[0].name)
+        table, folder = _table(found[0]), found[0].folder
+        copies = (copy for copy, file in _conflicted(folder.listed()) if file == found[0].file)
+        of_copies = (
+            Fault(0, f"{printable(copy)} is a conflicted copy of it, which I do not use.")
+            for copy in copies
+        )
+        return replace(table, name=found[0].name, warnings=(*of_copies, *table.warnings))
 
     def draw(self, table: Table, source: Source) -> Draw:
         return Drawing(table, self._links(table), source).draw(set())
@@ -183,9 +190,11 @@ def _total_for(table: Table, card: Card) -> int:
 
 def _named_apart(folder: Folder, files: dict[str, Version]) -> list[Entry]:
     """Where two files use one name, each table takes its file's name too."""
+    copies = dict(_conflicted(files))
     found = [
         (file, listing)
         for file, contents in folder.contents(files).items()
+        if file not in copies
         for listing in contents.listings
     ]
     uses = Counter(folded(listing.name) for _, listing in found)
@@ -197,6 +206,12 @@ def _named_apart(folder: Folder, files: dict[str, Version]) -> list[Entry]:
     ]
     pairs = zip(numbered_apart(names), found, strict=True)
     return [Entry(name, folder, file, listing) for name, (file, listing) in pairs]
+
+
+def _conflicted(files: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Each copy that a sync tool has left beside its original, with that."""
+    pairs = ((file, original_of(file)) for file in files if "onflict" in file)
+    return ((copy, original) for copy, original in pairs if original and original in files)
 
 
 def _said(file: str) -> str:

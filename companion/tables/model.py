@@ -24,7 +24,11 @@ class Fault(NamedTuple):
     sentence: str
 
     def in_file(self, file: object) -> str:
-        return f"{file}, line {self.line}: {self.sentence}"
+        return (
+            f"{file}, line {self.line}: {self.sentence}"
+            if self.line
+            else f"{file}: {self.sentence}"
+        )
 
 
 @dataclass(frozen=True)

@@ -103,9 +103,9 @@ def test_a_number_is_never_used_again_after_a_restore(companion, home, tmp_path,
     if damaged:
         (home / "journals" / "companion.db").write_bytes(b"not a database" * 100)
     assert companion("restore", tmp_path / "old.zip", "--yes").returncode == 0
-    assert "red door" not in journal(home, "Ana")
+    assert ("red door" in journal(home, "Ana")) == damaged  # It is then the story's last copy.
     tell(companion, "The blue boat.")
-    assert query(home, "SELECT id, text FROM entries") == [(1, "The first."), (3, "The blue boat.")]
+    assert query(home, "SELECT id FROM entries WHERE text = 'The blue boat.'") == [(3,)]
 
 
 @pytest.mark.slow

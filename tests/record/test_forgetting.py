@@ -58,7 +58,7 @@ def die_in(name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("then", [("play", "--campaign", "c"), ("journal",), ("backup", "b.zip")])
-@pytest.mark.parametrize("stage", ["cut_from", "refresh_exports", "_erase_from_backup", "scrub"])
+@pytest.mark.parametrize("stage", ["_clean", "refresh_exports", "_erase_from_backup", "scrub"])
 def test_the_next_command_finishes_what_a_kill_cut_short(playing, home, companion, stage, then):
     playing.send("/export")
     playing.quit()
@@ -144,7 +144,8 @@ def test_copies_of_a_journal_are_cleaned_and_other_copies_are_named(playing, hom
         archive.write(folder / "Ana.md", "Ana.md")
     with closing(sqlite3.connect(home / "journals" / "companion.db")) as live:
         (home / "journals" / "companion (copy).db").write_bytes(live.serialize())
-    named = [line for line in playing.send("/forget", "yes")["said"] if "may still" in line]
+    named = [line for line in playing.send("/forget", "yes")["said"] if "may still be in" in line]
+    assert "It is erased" not in playing.said
     left = [folder / "notes.txt", folder / "old.zip", home / "journals" / "companion (copy).db"]
     assert named == [f"The words may still be in {path}." for path in left]
     assert files_holding(folder, "zeppelin") == []
@@ -275,3 +276,76 @@ def test_a_story_of_many_pages_leaves_nothing_in_the_pages_that_it_frees(play, h
     playing.send(f"It began. {'On we went. ' * 1500}Zorbina waited. {'On we went. ' * 1500}")
     playing.send(*(f"Line {number}." for number in range(5)), "/forget 1", "yes")
     assert files_holding(home, "Zorbina") == []
+
+
+FLEET = """## Setting out
+`ask for boat` What is she called?
+
+Three {boat}s sail. 我们的{boat}号出发了。
+`set flag to "the {boat}ish flag"` `turn over boat in Seas`
+
+`ask` Who hauls {flag} on the un{boat}ed quay?
+
+`ask` And then?
+
+## Seas
+| d2 | Sea |
+|---|---|
+| 1 | Calm. |
+| 2 | Rough. |
+"""
+
+
+@pytest.mark.parametrize("name", ["Basilisk", "青龙", "Große Echse"])
+def test_a_short_answer_goes_from_inside_the_games_words(play, home, tmp_path, name):
+    (tmp_path / "fleet.md").write_text(FLEET, "utf-8")
+    playing = play(tmp_path / "fleet.md", "--players", "Ana")
+    playing.send(name, "The mate does.", "/export", f"/forget {name}", "yes")
+    assert files_holding(home, name[-5:]) == []
+    assert "Three […]s sail." in journal(home, "Ana").replace("\\", "")
+
+
+@pytest.mark.parametrize("order", [("a guide", "Gone"), ("Gone", "a guide")])
+def test_an_earlier_name_goes_with_the_last_entry_whichever_that_is(playing, home, order):
+    playing.send("/remember Gorgon, a guide", "/rename Gorgon to Basilisk")
+    playing.send("/eulogy for Basilisk", "Gone.")
+    for words in order:
+        playing.send(f"/forget {words}", "yes")
+    assert files_holding(home, "gorgon") + files_holding(home, "basilisk") == []
+
+
+def test_a_long_list_undoes_rightly_after_an_item_is_forgotten(playing, home):
+    items = [f"item {letter}" for letter in "abcdefgh"]
+    items[2] = "basilisk"
+    playing.send(*(f"/put {item} in gear" for item in items), "/strike item e from gear")
+    playing.send("/forget basilisk", "yes", "/put item z in gear", *["/undo"] * 4, "/sheet")
+    assert playing.said.count("Gear: item a, item b, item d, item e, item f and item g.") == 1
+    assert "basilisk" not in undo_and_redo_all(playing)
+
+
+def test_a_story_that_a_full_disk_kept_out_of_the_journal_stays_whole(playing, home):
+    import resource
+
+    path = home / "journals" / "c" / "Ana.md"
+    with path.open("a") as file:  # so that the journal meets the limit before the database does
+        file.write("Mine. " * 200_000 + "\n\n")
+    playing.send("Dawn.", "Noon.")
+    story = " ".join(f"word{number}" for number in range(700))
+    limit = partial(resource.prlimit, playing.process.pid, resource.RLIMIT_FSIZE)
+    limit((path.stat().st_size + 2000, resource.RLIM_INFINITY))
+    assert "not up to date" in " ".join(playing.send(story)["said"])
+    playing.send("/forget zeppelins", "yes")
+    limit((resource.RLIM_INFINITY,) * 2)
+    assert "correction" not in str(playing.send("We walked on."))
+    assert story in journal(home, "Ana")
+    assert files_holding(home, "zeppelin") == []
+
+
+def test_the_record_is_private_and_a_journal_keeps_its_permissions(playing, home, companion):
+    path, database = home / "journals" / "c" / "Ana.md", home / "journals" / "companion.db"
+    path.chmod(0o600)
+    playing.send("/rename Ana to Bo", "/undo", "/forget", "yes")
+    database.chmod(0o644)  # as an earlier release left it
+    companion("backup", home / "all.zip")
+    private = [path, home / "all.zip", *database.parent.glob("companion.db*")]
+    assert {each.stat().st_mode & 0o777 for each in private} == {0o600}

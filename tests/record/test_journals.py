@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from companion.record.journals.blocks import written
 from companion.record.journals.layout import blocks_of
-from companion.record.journals.merging import pieces_of
+from companion.record.journals.reading import pieces_of
 from companion.record.store import Stored
 from tests.support.playing import files_holding, journal, query
 
@@ -34,13 +35,13 @@ def stories(home):
 
 @given(
     st.text(min_size=1)
-    | st.text("a *_#\n\\[]-", min_size=1)
+    | st.text("a *_=%^#\n\\[]-", min_size=1)
     | st.sampled_from(["<!--end-->", "a <!-- line 2 00000000 -->", "<!--2:00000000-->"]),
     st.sampled_from(["story", "event", "heading"]),
 )
 def test_no_text_that_we_write_is_taken_for_an_edit(text, kind):
-    entry = Stored(kind, text, "Topic", asked=text, id=1, at="2026-01-02")
-    day, block = pieces_of("".join(map(str, blocks_of([entry], None, lambda _: None))))
+    entry = Stored(kind, text, "Topic", asked=text, id=1, at="2026-01-02T20:00:00")
+    day, block = pieces_of("".join(written(blocks_of([entry], None, lambda _: None))))
     assert not day.edited
     assert not block.edited
 
@@ -61,7 +62,7 @@ def test_their_own_writing_stays_where_they_put_it_and_they_are_told_once(evenin
     rewrite(evening.path, "\n\n", "\n\nBo owes me a pencil.\n\n")
     with evening.path.open("a") as file:
         file.write("- [ ] buy snacks")
-    assert "Ana.md, at line 8 and " in " ".join(evening.send("Dawn came.")["said"])
+    assert "Ana.md, at line 9 and " in " ".join(evening.send("Dawn came.")["said"])
     evening.send("undo", "undo", "undo", "Then rain.")
     assert evening.said == ""
     text = journal(home, "Ana")

@@ -51,11 +51,12 @@ def wrapped(content):
 def test_a_journal_has_properties_dates_and_one_unseen_marker_for_each_entry(evening, home):
     evening.send(STORY, "roll 2d6", "<script>x</script> ![[secret]]")
     _, properties, body = journal(home, "Ana").split("---\n")
-    assert properties == f'campaign: "c"\nplayer: "Ana"\ngame: "free"\nstarted: {date.today()}\n'
-    assert [len(marker) for marker in re.findall("<!--.*?-->", body)] == [17] * 4
+    ours = f'campaign: "c"\nplayer: "Ana"\ngame: "free"\nstarted: {date.today()}\n'
+    assert re.fullmatch(rf'{ours}record: "r\w{{9}}-journal"\n', properties)
+    assert [len(marker) for marker in re.findall("<!--.*?-->", body)] == [17, 21, 21, 21]
     shown = re.sub("<!--.*?-->", "", MarkdownIt().render(body))
     assert f"<h2>{date.today():%A %Y-%m-%d}</h2>" in shown
-    assert f"<p>{STORY}</p>" in shown
+    assert f"<p>{STORY}</p>".replace("*nobody*", "<em>nobody</em>") in shown
     assert "&lt;script&gt;" in shown
     assert ("[[Mara]]" in body, " #clue" in body, "![[" in body) == (True, True, False)
 
@@ -145,7 +146,7 @@ def test_a_copy_from_before_a_restore_overwrites_no_entry(evening, home, compani
     playing.send("The blue boat.")
     evening.path.write_text(opened.replace("red", "green"), "utf-8")
     playing.send("status")
-    assert texts(home) == ["The blue boat."]
+    assert texts(home) == ["The blue boat.", "The green door."]
     assert ("green door" in journal(home, "Ana"), "blue boat" in journal(home, "Ana")) == (1, 1)
 
 

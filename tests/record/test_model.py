@@ -192,7 +192,7 @@ class Evening:
         self.check(but="conflicted copy.md")
         path.with_name("conflicted copy.md").unlink()
         if self.random.random() < 0.5:  # An editor saves what it had, with a change of its own.
-            path.write_text(in_editor.replace(f"{word}\\* at dusk", f"{word} at dawn"), "utf-8")
+            path.write_text(in_editor.replace(f"{word}* at dusk", f"{word} at dawn"), "utf-8")
             self.playing.send("/status")
 
     def rename(self):

@@ -22,3 +22,11 @@ def test_a_patch_holds_only_what_changed():
     old = {"board": {"people": ["Mara"], "turn": 1}, "scenes": 2}
     new = {"board": {"people": ["Mara"], "turn": None}, "scenes": 2}
     assert patches.between(old, new) == {"board": {"turn": None}}
+
+
+@given(st.lists(st.integers(0, 1)), st.lists(st.integers(0, 1)))
+def test_a_list_is_patched_in_the_part_that_changed(old, new):
+    ends = [7] * 50
+    patch = patches.between(ends + old + ends, ends + new + ends)
+    assert patches.applied(patch, ends + old + ends) == ends + new + ends
+    assert len(patch) <= len(new) + 3

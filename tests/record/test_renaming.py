@@ -117,3 +117,11 @@ def test_a_true_name_cannot_be_guessed_at_and_is_corrected_once_it_is_known(war,
     chronicle = companion("export", "--out", "-").stdout
     assert ("Ellis Thorne" in chronicle, "Called Spade" in chronicle) == (True, True)
     assert "Elias" not in chronicle
+
+
+def test_a_name_that_may_be_a_verb_is_left_and_named(play, companion):
+    playing = play("free", "--players", "Will")
+    playing.send("Will we live?", "Will ran. “Will Ana come?” asked Will. Will, we must go.")
+    assert 'such as "Will we live?"' in " ".join(playing.send("/rename Will to Bill")["said"])
+    assert "Will we live?" in companion("journal").stdout
+    assert "Bill ran. “Will Ana come?” asked Bill. Bill, we must go." in companion("journal").stdout

@@ -7,6 +7,7 @@ import pytest
 from companion import shelf
 from companion.games import free
 from companion.games.protocol import Prompt, cue
+from companion.home import Home
 from companion.ports import Typed
 from companion.record.store import open_store
 from companion.sentence_model import Likenesses
@@ -18,7 +19,7 @@ from companion.tables import open_library
 
 @pytest.fixture
 def evening_of(home, monkeypatch):
-    with open_store(home / "journals" / "companion.db") as store:
+    with open_store(Home.at(home)) as store:
 
         def start(**faults):
             monkeypatch.setattr(shelf, "GAMES", [replace(free.GAME, **faults)])

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from companion.games import GAMES
+from companion.home import Home
 from companion.ports import Typed
 from companion.record.store import open_store
 from companion.sentence_model import Likenesses
@@ -150,7 +151,7 @@ def test_a_note_may_follow_its_command_or_be_asked_for(war, home):
     playing = war()
     playing.send("note Bring snacks, *please*.", "note", "And a pencil.")
     assert playing.prompt["id"] == "serial"
-    assert r"Bring snacks, \*please\*." in journal(home, "Ana")
+    assert "Bring snacks, *please*." in journal(home, "Ana")
     assert "And a pencil." in journal(home, "Ana")
 
 
@@ -211,7 +212,7 @@ WILD_LINES = [
 def test_no_run_of_lines_breaks_a_game_or_its_journals(home, game, seed):
     generator = random.Random(seed)
     players = ",".join(["Ana", "Bo"][: game.seats])
-    with open_store(home / "journals" / "companion.db") as store:
+    with open_store(Home.at(home)) as store:
         request = Request(game.name, "Wild", players, seed=seed)
         controls = Controls(home / "settings.json", Settings())
         evening = open_evening(

@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-MARKUP = '<script src="//x"></script> ![a](b) [c](d) **e** </p> &amp; "f": #(g) $h$ \\ ]]>'
+MARKUP = '<script src="//x"></script> ![a](b) [c](d) `e` 2*3*4 </p> &amp; "f": #(g) $h$ \\ ]]>'
 
 
 def play_two_turns(war):

@@ -16,6 +16,7 @@ from companion.games.script.memory import Call, Place, spaced
 from companion.games.script.program import Program
 from companion.games.script.reading import MAX_PLAYERS
 from companion.games.script.runner import open_question, run
+from companion.games.script.values import affixes_in
 from companion.games.seats import (
     find_player,
     join_move,
@@ -66,6 +67,9 @@ def file_game(name: str, editions: Sequence[Edition]) -> Game[Place]:
         names=play.names,
         renamed=_renamed,
         answers_in="texts",
+        affixes=lambda: affixes_in(
+            whole for each in editions for rule in each.program.rules for whole, _ in rule.nodes()
+        ),
         catch_up=play.catch_up,
         moves=tuple(moves),
         seats=most,

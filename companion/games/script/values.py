@@ -5,7 +5,8 @@ They are read into small trees and worked out here. None of a game's text is eve
 
 import operator
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple, Protocol
 
 from companion.dice.rolling import calculate
@@ -70,6 +71,22 @@ def walk(node: Node) -> Iterator[Node]:
     yield node
     for part in node.parts:
         yield from walk(part)
+
+
+def affixes_in(nodes: Iterable[Node]) -> tuple[list[str], list[str]]:
+    """See `Game.affixes`."""
+    before, after = set(), set()
+    for words in (node for whole in nodes for node in walk(whole) if node.kind == "words"):
+        literals = [part.value for part in words.parts if part.kind == "literal"]
+        for place, (one, other) in enumerate(pairwise(literals)):
+            if letters := re.match(r"\w+", one[::-1]):
+                before.add(letters[0][::-1])
+            if letters := re.match(r"\w+", other):
+                after.add(letters[0])
+            if place and not one:
+                before.add("")
+                after.add("")
+    return sorted(before), sorted(after)
 
 
 class Reader:

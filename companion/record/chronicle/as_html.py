@@ -16,7 +16,7 @@ from companion.record.chronicle.pieces import as_data
 
 
 def as_html(book: Book) -> str:
-    return _render("page.html", book=as_data(outline(book)))
+    return _render("page.html", book=as_data(outline(book)), label=book.label)
 
 
 def as_epub(book: Book) -> bytes:
@@ -32,6 +32,7 @@ def as_epub(book: Book) -> bytes:
     package = {"id": uuid.uuid5(uuid.NAMESPACE_OID, edition), "now": datetime.now(UTC)}
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as epub:
+        epub.comment = book.label.encode()
         epub.writestr("mimetype", "application/epub+zip", zipfile.ZIP_STORED)
         epub.writestr("META-INF/container.xml", _render("container.xml"))
         epub.writestr("book.opf", _render("book.opf", book=data, pictures=pictures, **package))

@@ -4,6 +4,7 @@ Format 1 promises some keys for every game, although only one fills them. They a
 """
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from companion.games.entry import TOLD
@@ -17,6 +18,7 @@ def as_json(book: Book) -> str:
     content = {
         "format": 1,
         "campaign": book.campaign.name,
+        "record": book.label,
         "game": book.game.name,
         "credit": book.game.credit,
         "started_at": book.campaign.started_at,
@@ -27,13 +29,24 @@ def as_json(book: Book) -> str:
             _entry(entry, evening.number)
             for evening in book.evenings
             for entry in filter(book.includes, evening.entries)
+            if entry.id > 0
         ],
+        "own_paragraphs": list(_own_paragraphs(book)),
         "company": [_person(person, book) for person in book.company],
         "fallen": [_person(person, book) for person in book.fallen.values()],
         "map": None,
         **book.game.chronicler.json(book.record),
     }
     return json.dumps(content, ensure_ascii=False, indent=2) + "\n"
+
+
+def _own_paragraphs(book: Book) -> Iterator[dict[str, Any]]:
+    after = None
+    for entry in book.entries:
+        if entry.id > 0:
+            after = entry.id
+        else:
+            yield {"after": after, "player": entry.player, "kind": entry.kind, "text": entry.text}
 
 
 def _entry(entry: Stored, evening: int) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from companion.games.entry import TOLD
 from companion.record.chronicle.book import Book
-from companion.record.markdown import escaped, front_matter, inline, italic
+from companion.record.markdown import escaped, front_matter, inline, italic, prose
 from companion.record.store import Stored
 from companion.text import plain_words, printable
 
@@ -50,6 +50,7 @@ def as_lonelog(book: Book) -> str:
         "player": ", ".join(book.tellers),
         "start_date": book.started,
         "last_update": book.evenings[-1].date if book.evenings else book.started,
+        "record": book.label,
     }
     parts = [front_matter(properties), f"# {inline(plain_words(book.campaign.name))}"]
     scenes = count(1)
@@ -87,7 +88,7 @@ def _told(book: Book, entry: Stored, symbol: str) -> Iterator[_Block]:
         yield _Block(True, f"{symbol} {_line(entry.text)}{f' ({teller})' if teller else ''}")
         return
     yield _Block(False, italic(caption))
-    yield _Block(False, escaped(plain_words(entry.text) + (f" ({teller})" if teller else "")))
+    yield _Block(False, prose(plain_words(entry.text) + (f" ({teller})" if teller else "")))
     if entry.kind != "story" and entry.about:
         yield _Block(True, _tag(entry.about, "dead" if entry.kind == "eulogy" else ""))
 

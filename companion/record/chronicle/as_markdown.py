@@ -23,7 +23,7 @@ from companion.record.chronicle.pieces import (
     Piece,
     Telling,
 )
-from companion.record.markdown import escaped, front_matter, inline, italic, literal, quoted
+from companion.record.markdown import escaped, front_matter, inline, italic, literal, prose, quoted
 from companion.text import plain_words
 
 Save = Callable[[Picture], str]  # writes a picture beside the chronicle, and gives the file's name
@@ -37,6 +37,7 @@ def as_markdown(book: Book, save: Save | None) -> str:
         "players": book.tellers,
         "started": book.started,
         "evenings": len(book.evenings),
+        "record": book.label,
     }
     blocks = _Writer(outline(book), save).blocks()
     return "\n\n".join(filter(None, [front_matter(properties), *blocks])) + "\n"
@@ -104,7 +105,7 @@ def _telling(telling: Telling) -> str:
     teller = f" *—\u00a0{inline(telling.teller)}*" if telling.teller else ""
     if telling.question:
         above = italic(f"{telling.caption}\n{telling.question}") + "\n\n"
-    words = above + escaped(telling.text) + teller
+    words = above + prose(telling.text) + teller
     return quoted(words) if telling.apart else words
 
 

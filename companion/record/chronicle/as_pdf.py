@@ -18,7 +18,7 @@ def as_pdf(book: Book) -> bytes:
             f"{how_to_install('typst')}"
         ) from error
     template = Path(__file__).with_name("templates") / "book.typ"
-    inputs = {"book": json.dumps(as_data(outline(book)))}
+    inputs = {"book": json.dumps(as_data(outline(book))), "label": book.label}
     pdf = typst.compile(template.read_bytes(), format="pdf", sys_inputs=inputs)
     assert isinstance(pdf, bytes)
     return pdf

@@ -6,6 +6,7 @@ from pathlib import Path
 from companion.record.chronicle.book import Book
 from companion.record.chronicle.outline import outline
 from companion.record.chronicle.pieces import Card, Heading, Paragraph, Piece, Telling
+from companion.record.emphasis import without_emphasis
 from companion.record.store.recordings import Recordings
 from companion.text import plain_words, printable
 
@@ -30,10 +31,13 @@ def _spoken(piece: Piece, recordings: Recordings) -> Iterator[Passage]:
             yield from (_PAUSE, *_said(text))
         case Paragraph(style, text):
             yield from _said(f"{text.replace(' · ', '; ')}." if style == "dice" else text)
-        case Telling(entry, caption, question, text, teller):
+        case Telling(mark, caption, question, text, teller):
             yield from _said(", told by ".join(filter(None, (caption, teller))), question)
-            recording = recordings.path(entry)
-            yield plain_words(printable(text)), recording if recording.is_file() else None
+            recording = recordings.path(mark)
+            yield (
+                plain_words(without_emphasis(printable(text))),
+                recording if recording.is_file() else None,
+            )
         case Card(name, _, note):
             yield from _said(name, note)
 

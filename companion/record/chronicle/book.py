@@ -1,7 +1,7 @@
 """Sorts a campaign's entries into evenings, people and the dead."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -12,7 +12,9 @@ from companion.games.chronicler import Names, Profile
 from companion.games.entry import TOLD, Kind
 from companion.games.protocol import Game
 from companion.record.journals.journal import part_of
+from companion.record.journals.own_words import OwnParagraph
 from companion.record.store import Campaign, Stored
+from companion.record.store.records import now
 
 DICE: tuple[Kind, ...] = ("roll", "mark")
 _GAP_BETWEEN_EVENINGS = timedelta(hours=4)
@@ -107,6 +109,11 @@ class Book:
         return {following.id: entry for entry, following in pairwise(self.entries)}
 
     @property
+    def label(self) -> str:
+        """Every format holds it, so that `forget` finds a book that another home has made."""
+        return f"{self.campaign.uid}-chronicle"
+
+    @property
     def started(self) -> date:
         return datetime.fromisoformat(self.campaign.started_at).date()
 
@@ -151,6 +158,21 @@ class Book:
             if person.death and any(map(self.includes, person.of_kind("death", *TOLD)))
         }
         return {dead[number].key: dead[number] for number in sorted(dead)}
+
+
+def with_own_paragraphs(entries: Sequence[Stored], own: Iterable[OwnParagraph]) -> list[Stored]:
+    """Each follows its entry as one more, with a number below zero."""
+    waiting = deque(sorted(own, key=lambda each: each.after))
+    found: list[Stored] = []
+    for entry in (*entries, None):
+        while waiting and (entry is None or waiting[0].after < entry.id):
+            _, player, text, is_heading = waiting.popleft()
+            beside = found[-1] if found else entry
+            number, at = -1 - len(found), beside.at if beside else now()
+            kind: Kind = "heading" if is_heading else "story"
+            found.append(Stored(kind, text, speaker=player, player=player, id=number, at=at))
+        found += [entry] if entry else []
+    return found
 
 
 def played(entries: Sequence[Stored]) -> list[Stored]:

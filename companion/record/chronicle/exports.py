@@ -1,16 +1,11 @@
-"""Writes the chronicle in any format, and keeps what was written free of what is taken back.
+"""Writes the chronicle in any format, and writes it again when words are taken back."""
 
-Each export is listed in the database with a checksum of the entries that it was made from. It is
-stale once any of those has changed or gone. Newer entries do not make it stale.
-"""
-
-import json
-import os
-import zlib
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from companion.errors import BadInput, CompanionError
 from companion.files import write_whole
@@ -20,11 +15,21 @@ from companion.record.chronicle.as_lonelog import as_lonelog
 from companion.record.chronicle.as_markdown import as_markdown
 from companion.record.chronicle.as_pdf import as_pdf
 from companion.record.chronicle.as_speech import Passage, as_speech
-from companion.record.chronicle.book import Book, played
+from companion.record.chronicle.book import Book, played, with_own_paragraphs
+from companion.record.chronicle.exported import (
+    AUDIO,
+    Options,
+    keep,
+    list_export,
+    own_exports,
+    place_of,
+    stale,
+)
 from companion.record.games import game_of
 from companion.record.journals.files import journal_files
+from companion.record.journals.own_words import for_the_book
 from companion.record.store import Log, Stored
-from companion.record.store.connection import is_writable
+from companion.record.store.connection import writing
 from companion.text import folded, listed
 
 FORMATS = ("md", "html", "json", "epub", "pdf", "lonelog")
@@ -33,33 +38,23 @@ _WRITERS: dict[str, Callable[[Book], str | bytes]] = {
     "lonelog": as_lonelog,
     "pdf": as_pdf,
 }
-_AUDIO = "audio"  # listed like a format, but it needs a voice, so it cannot be made again from here
-
-
-@dataclass(frozen=True)
-class Options:
-    format: str = "md"
-    player: str | None = None
-    story_only: bool = False
-
-
 _WHOLE_IN_MARKDOWN = Options()
 
 
 def export(log: Log, out: Path | None = None, options: Options = _WHOLE_IN_MARKDOWN) -> Path:
-    entries = list(log.entries.since())
-    book = _book(log, entries, options)
-    path = out or _default_path(log, book, options)
+    path = out or _default_path(log, options)
     if reason := _reason_to_spare(log, path):
         raise BadInput(f"{path} is {reason}. Name another file for the chronicle.")
-    write_whole(path, _content(book, path, options))
-    _list(log, path, options, entries)
+    _write(log, path, options, lambda book: _content(book, path, options))
     return path
 
 
 def as_bytes(log: Log, options: Options) -> bytes:
-    content = _content(_book(log, list(log.entries.since()), options), None, options)
-    return content.encode() if isinstance(content, str) else content
+    while True:
+        version = log.entries.fates.version()
+        content = _content(_book(log, list(log.entries.since()), options), None, options)
+        if version == log.entries.fates.version():
+            return content.encode() if isinstance(content, str) else content
 
 
 def reading(log: Log, options: Options) -> list[Passage]:
@@ -67,24 +62,47 @@ def reading(log: Log, options: Options) -> list[Passage]:
 
 
 def export_audio(
-    log: Log, path: Path, options: Options, render: Callable[[list[Passage]], None]
+    log: Log, path: Path, options: Options, render: Callable[[list[Passage], Path], None]
 ) -> None:
-    """`render` writes the passages to `path`."""
-    entries = list(log.entries.since())
-    render(as_speech(_book(log, entries, options), log.entries.recordings))
-    _list(log, path, replace(options, format=_AUDIO), entries)
+    """`render` writes the passages to a file, in the format that its name says."""
+
+    def rendered(book: Book) -> bytes:
+        with TemporaryDirectory() as scratch:
+            render(as_speech(book, log.entries.recordings), file := Path(scratch, path.name))
+            return file.read_bytes()
+
+    _write(log, path, replace(options, format=AUDIO), rendered)
+
+
+def _write(log: Log, path: Path, options: Options, make: Callable[[Book], str | bytes]) -> None:
+    """A long book takes a while. If words are taken back meanwhile, it is made again."""
+    can_list = not log.db.execute("PRAGMA query_only").fetchone()[0]
+    can_list = can_list and (path.is_file() or not path.exists())
+    while True:
+        version, entries = log.entries.fates.version(), list(log.entries.since())
+        made = make(_book(log, entries, options))
+        content = made.encode() if isinstance(made, str) else made
+        if can_list:
+            list_export(log, path, options, entries, content)
+        with writing(log.db) if can_list else nullcontext():
+            if version == log.entries.fates.version():
+                write_whole(path, content)
+                return
 
 
 def refresh_exports(log: Log, first: int = 0) -> list[str]:
-    """Write each stale export again, or delete it if that cannot be done. Returns what to tell.
-
-    Those that end before the entry numbered `first` are not checked.
-    """
+    """Write each stale export again, or delete it if that cannot be done. Returns what to tell."""
     notices = []
-    for path, options in _stale(log, first):
-        if not _place_of(log, path):  # Outside the home and the vault, files are not ours to touch.
+    for each in stale(log, first):
+        path = each.path
+        if _reason_to_spare(log, path) or each.details.get("was_spared"):
+            continue
+        if not each.is_ours(log):
+            keep(log, each._replace(details=each.details | {"was_spared": True}))
+            notices.append(f"{path} has changed since I exported it, so I have left it as it is.")
+        elif not place_of(log, path):  # Files outside the home and the vault are not ours.
             notices.append(f"{path} still holds words that were since changed or taken back.")
-        elif not _rewritten(log, path, options):
+        elif not _rewritten(log, path, each.options):
             path.unlink()
             notices.append(f"I have deleted {path}. Its words were since changed or taken back.")
     return notices
@@ -92,36 +110,8 @@ def refresh_exports(log: Log, first: int = 0) -> list[str]:
 
 def _rewritten(log: Log, path: Path, options: Options) -> bool:
     with suppress(CompanionError, OSError):  # such as a full disk, or a PDF with no typst
-        return options.format != _AUDIO and bool(export(log, path, options))
+        return options.format != AUDIO and bool(export(log, path, options))
     return False
-
-
-def _list(log: Log, path: Path, options: Options, entries: Sequence[Stored]) -> None:
-    if path.is_file() and is_writable(log.database):
-        last = entries[-1].id if entries else 0
-        details = asdict(options) | {"last": last, "checksum": _checksum(path, entries)}
-        place = _place_of(log, path) or path.resolve().as_posix()
-        stored = place if place.isprintable() else os.fsencode(place)  # it may not be UTF-8
-        row = {"campaign": log.campaign.id, "path": stored, "options": json.dumps(details)}
-        log.db.table("exports").insert(row, replace=True)
-
-
-def _stale(log: Log, first: int) -> Iterator[tuple[Path, Options]]:
-    where = "campaign = ? AND coalesce(json_extract(options, '$.last') >= ?, TRUE)"
-    rows = list(log.db.table("exports").rows_where(where, [log.campaign.id, first]))
-    entries = list(log.entries.since()) if rows else []
-    for row in rows:
-        path, details = exported_to(log, row["path"]), json.loads(row["options"])
-        last, checksum = details.pop("last", 0), details.pop("checksum", None)
-        if not path.is_file() or _reason_to_spare(log, path):
-            continue
-        if checksum != _checksum(path, [entry for entry in entries if entry.id <= last]):
-            yield path, Options(**details)
-
-
-def _checksum(path: Path, entries: Sequence[Stored]) -> int:
-    """The file's size is in it, in case another export has replaced the one that was listed."""
-    return zlib.crc32(ascii((path.stat().st_size, entries)).encode())
 
 
 def _content(book: Book, path: Path | None, options: Options) -> str | bytes:
@@ -142,23 +132,32 @@ def _content(book: Book, path: Path | None, options: Options) -> str | bytes:
 
 
 def _book(log: Log, entries: Sequence[Stored], options: Options) -> Book:
-    players, player = list(journal_files(log)), None
-    if options.player is not None:
-        player = next((each for each in players if folded(each) == folded(options.player)), None)
-        if player is None:
-            raise BadInput(
-                f"{log.campaign.name} has no player called {options.player}. "
-                f"Choose {listed(players, 'or')}."
-            )
-    return Book(log.campaign, game_of(log), players, played(entries), player, options.story_only)
+    record = with_own_paragraphs(played(entries), for_the_book(log))
+    players, player = list(journal_files(log)), _player(log, options)
+    return Book(log.campaign, game_of(log), players, record, player, options.story_only)
 
 
-def _default_path(log: Log, book: Book, options: Options) -> Path:
+def _player(log: Log, options: Options) -> str | None:
+    if options.player is None:
+        return None
+    players = list(journal_files(log))
+    if found := [each for each in players if folded(each) == folded(options.player)]:
+        return found[0]
+    raise BadInput(
+        f"{log.campaign.name} has no player called {options.player}. "
+        f"Choose {listed(players, 'or')}."
+    )
+
+
+def _default_path(log: Log, options: Options) -> Path:
+    """A file there that is not our own export is left, and the next free name is taken."""
     log.home.check_vault()
-    story = "-story" if options.story_only else ""
-    part = f"-of-{journal_files(log)[book.player].stem}" if book.player else ""
+    story, player = "-story" if options.story_only else "", _player(log, options)
+    part = f"-of-{journal_files(log)[player].stem}" if player else ""
     ending = "lonelog.md" if options.format == "lonelog" else options.format
-    return log.folder / f"chronicle{story}{part}.{ending}"
+    numbers = ("" if number == 1 else f"-{number}" for number in count(1))
+    paths = (log.folder / f"chronicle{story}{part}{number}.{ending}" for number in numbers)
+    return next(path for path in paths if not path.exists() or path in own_exports(log, only=path))
 
 
 def _reason_to_spare(log: Log, path: Path) -> str | None:
@@ -172,24 +171,6 @@ def _reason_to_spare(log: Log, path: Path) -> str | None:
         return "the database"
     for table, what in (("journals", "a player's journal"), ("notes", "the note on a person")):
         files = log.db.execute(f"SELECT folder, file FROM {table} JOIN campaigns ON campaign = id")
-        if any(is_at(log.folder.parent / folder / file) for folder, file in files.fetchall()):
+        if any(is_at(log.home.campaigns / folder / file) for folder, file in files.fetchall()):
             return what
     return None
-
-
-def _place_of(log: Log, path: Path) -> str | None:
-    """How an export is listed, so that it is found after a move. None if it is not ours to keep."""
-    for folder, listed_as in (
-        (log.folder, Path("journals", log.campaign.folder)),
-        (log.home.root, Path()),
-        (log.home.campaigns, log.home.campaigns),
-    ):
-        if path.resolve().is_relative_to(folder.resolve()):
-            return (listed_as / path.resolve().relative_to(folder.resolve())).as_posix()
-    return None
-
-
-def exported_to(log: Log, stored: str | bytes) -> Path:
-    place = os.fsdecode(stored)
-    inside = place.removeprefix(f"journals/{log.campaign.folder}/")
-    return log.home.root / place if inside == place else log.folder / inside

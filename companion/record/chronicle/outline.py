@@ -124,7 +124,7 @@ class _Outliner:
 
     def _telling(self, entry: Stored, caption: str, question: str | None, apart: bool) -> Telling:
         question, teller = self._book.attribution(entry, question)
-        return Telling(entry.id, caption, question, entry.text, teller, apart)
+        return Telling(entry.mark, caption, question, entry.text, teller, apart)
 
 
 def _aside(dice: Sequence[Stored]) -> Paragraph:

@@ -1,10 +1,12 @@
 """What a chronicle is made of, before it is set in any format. Text is as it was typed."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, Literal
 
 from companion.games.chronicler import Box, Picture
+from companion.record.emphasis import spans_of
 from companion.text import plain_words, printable
 
 
@@ -32,7 +34,7 @@ class Paragraph:
 class Telling:
     """A player's own words, under a caption and the question that they answer."""
 
-    entry: int
+    mark: str  # of its entry
     caption: str
     question: str
     text: str
@@ -90,5 +92,8 @@ def as_data(value: Any) -> Any:
         }
     if is_dataclass(value):
         parts = {field.name: as_data(getattr(value, field.name)) for field in fields(value)}
+        if isinstance(value, Telling):
+            paragraphs = re.split(r"\n\s*\n", value.text.strip())
+            parts["paragraphs"] = as_data([list(spans_of(each)) for each in paragraphs])
         return {"kind": type(value).__name__.lower(), **parts}
     return list(map(as_data, value)) if isinstance(value, Sequence) else value

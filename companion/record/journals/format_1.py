@@ -13,32 +13,23 @@ Its blocks have no stamp, and their checksum covers the text alone.
 
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from companion.record.journals.blocks import Block, Piece, own_text, words_of
+from companion.record.journals.blocks import Block, Piece, own_text, undecorated
 from companion.record.markdown import unescaped
 
-MARKER = re.compile(r"(?<!\\)<!-- (entry|line) (\d{1,18}) ([0-9a-f]{8}) -->")
+MARKER = re.compile(r"(?<!\\)<!-- (entry|line) (\d{1,17}) ([0-9a-f]{8}) -->")
 _END = re.compile(r"(?<!\\)<!-- end -->")
 # What stands before a marker: a heading, emphasis that a formatter may have wrapped, or one line.
 _BEFORE = re.compile(r"(?m)^(?:[*_](?:.|\n(?![*_]))*|.*)\Z")
-_DECORATION = re.compile(r"#+ (.*)|\*(.*)\*|_(.*)_|(.*)", re.DOTALL)
+
+
+def wrote(block: Block) -> bool:
+    return block.mark.endswith(":")
 
 
 def checksum_of(markdown: str) -> str:
     return f"{zlib.crc32(unescaped(markdown).encode()):08x}"
-
-
-def undecorated(line: str) -> str:
-    """Without the signs of a heading, or the emphasis around it all."""
-    bare = _DECORATION.fullmatch(line.strip())
-    assert bare is not None and bare.lastindex
-    return bare[bare.lastindex]
-
-
-def is_caption(lead: str, topic: str, speakers: Iterable[str | None]) -> bool:
-    captions = (f"{topic}, told by {speaker}" if speaker else topic for speaker in speakers)
-    return words_of(lead) in map(words_of, captions)
 
 
 def parse(content: str) -> Iterator[Piece]:
@@ -49,18 +40,18 @@ def parse(content: str) -> Iterator[Piece]:
         yield from own_text(text)
         if kind == "line":
             edited = checksum_of(undecorated(before)) != checksum
-            yield Block(int(number), "", "", before, checksum, edited)
+            yield Block(f"{number}:", "", before, checksum=checksum, edited=edited)
             text = after
         else:
             body, text = _END.split(after, maxsplit=1) if _END.search(after) else _unclosed(after)
             edited = checksum_of(body) != checksum
-            yield Block(int(number), "", before, body.strip(), checksum, edited)
+            yield Block(f"{number}:", before, body.strip(), checksum=checksum, edited=edited)
     yield from own_text(text)
 
 
 def written(block: Block) -> str:
     """As it was read."""
-    mark = f"{block.number} {block.checksum}"
+    mark = f"{block.mark[:-1]} {block.checksum}"
     if not block.lead and "\n" not in block.body and undecorated(block.body) != block.body:
         return f"{block.body} <!-- line {mark} -->\n\n"
     return f"{block.lead} <!-- entry {mark} -->\n\n{block.body}\n\n<!-- end -->\n\n".lstrip()

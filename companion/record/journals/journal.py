@@ -6,20 +6,21 @@ a short one.
 
 import mmap
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, NamedTuple
 
 from companion.record.journals import layout
-from companion.record.journals.blocks import MARKER, Block
-from companion.record.journals.merging import merged, pieces_of
+from companion.record.journals.blocks import MARKER, Block, marks_in
+from companion.record.journals.merging import merged, placed
 from companion.record.journals.notes import link_to
 from companion.record.journals.page import Page
+from companion.record.journals.reading import pieces_of
+from companion.record.markdown import comments_in
 from companion.record.store import Log, Stored
+from companion.record.store.records import DAY
 from companion.text import decoded, file_name
-
-_MARKER_IN_BYTES = re.compile(MARKER.pattern.encode())
 
 
 def _belongs_to(entry: Stored, player: str) -> bool:
@@ -46,7 +47,7 @@ def file_for(player: str, others: Iterable[Path]) -> str:
 
 
 class Journal(Page):
-    table, name_property = "journals", "player"
+    table, kind = "journals", "journal"
 
     def __init__(self, log: Log, row: Mapping[str, Any]) -> None:
         super().__init__(log, row, row["player"])
@@ -54,13 +55,15 @@ class Journal(Page):
 
     def blocks(self, first: int = 0, previous: Stored | None = None) -> Iterator[Block]:
         entries = part_of(self.name, self.log.entries.since(first))
-        return layout.blocks_of(entries, previous, partial(link_to, self.log), self.name)
+        link = partial(link_to, self.log, self.path.parent)
+        return layout.blocks_of(entries, previous, link, self.name)
 
-    def free_file(self, others: Sequence[Path]) -> str:
-        return file_for(self.name, others)
+    def free_file(self, name: str, others: Iterable[Path]) -> str:
+        return file_for(name, others)
 
     def write(self, stale_from: int | None) -> list[str]:
-        if self._pieces is None and (stale_from is None or self._write_end(stale_from)):
+        is_as_we_left_it = not (self.has_changed or self.is_renamed)
+        if is_as_we_left_it and (stale_from is None or self._write_end(stale_from)):
             return []
         return super().write(stale_from)
 
@@ -76,31 +79,59 @@ class Journal(Page):
     def _write_end(self, first: int) -> bool:
         """False if it would have to cut through the player's own text."""
         self._check_unchanged()
-        with self.path.open("r+b") as file:
+        with self.path.open("r+b", buffering=0) as file:
             with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
                 newline = "\r\n" if content[-2:] == b"\r\n" else "\n"
-                start_of = partial(_start_of, content, newline.encode() * 2)
-                if start_of(first)[0] == len(content) and not any(self.blocks(first)):
+                is_current = not self._end_from(content, newline, first).has_changed
+                if is_current and not any(self.blocks(first)):
                     return True  # Looking back for a long-silent player would slow every step.
-                first = self._back_to_heading(first)
-                cut, above = start_of(first)
-                end = pieces_of(decoded(content[cut:]))
-            if any(isinstance(piece, str) for piece in end):
+                end = self._end_from(content, newline, self._back_to_heading(first))
+                pieces = pieces_of(decoded(content[end.start :]))
+            if any(isinstance(each, str) or comments_in(each.body) for each in pieces):
                 return False
-            new = merged(end, self.blocks(first, self.log.entries.get(above)))
-            file.truncate(cut)
-            file.seek(cut)
-            file.write(new.replace("\n", newline).encode())
+            ours = self.blocks(end.above.id + 1 if end.above else 0, end.above)
+            new = merged(placed(pieces, self.log.entries), ours)
+            _write_from(file, end.start, new.replace("\n", newline).encode())
         self._sign()
         return True
 
+    def _end_from(self, content: mmap.mmap, newline: str, first: int) -> "_End":
+        """Where the blocks of entry `first` and later begin, or a run that they may join."""
+        start, has_changed, is_in_a_run = len(content), False, False
+        for place, marker in _markers_from_the_end(content):
+            if not marker[1].endswith(DAY):
+                last = self.log.entries.marked(marks_in(marker)[-1])
+                if last and last.id < first:
+                    if is_in_a_run or last.kind != "roll":
+                        return _End(start, last, has_changed)
+                    is_in_a_run = True
+                else:
+                    has_changed = True
+            start = content.rfind(newline.encode() * 2, 0, place) + 2 * len(newline)
+        return _End(start, None, has_changed)
 
-def _start_of(content: mmap.mmap, blank_line: bytes, first: int) -> tuple[int, int]:
-    """Where the blocks of entry `first` and later begin, and the number of the entry above."""
-    cut = place = len(content)
+
+class _End(NamedTuple):
+    start: int  # in bytes
+    above: Stored | None  # the last entry that stays as it is
+    has_changed: bool
+
+
+def _markers_from_the_end(content: mmap.mmap) -> Iterator[tuple[int, re.Match[str]]]:
+    place = len(content)
     while (place := content.rfind(b"<!--", 0, place)) > 0:
-        if marker := _MARKER_IN_BYTES.search(content[place - 1 : place + 40]):
-            if int(marker[1]) < first:
-                return cut, int(marker[1])
-            cut = content.rfind(blank_line, 0, place) + len(blank_line)
-    return cut, 0
+        comment = content[place - 1 : content.find(b"-->", place) + 3]
+        if marker := MARKER.match(comment.decode("latin-1"), 1):
+            yield place, marker
+
+
+def _write_from(file: BinaryIO, start: int, content: bytes) -> None:
+    """On a full disk it leaves no half of a block, which would look like an edit."""
+    file.truncate(start)
+    file.seek(start)
+    try:
+        while content:
+            content = content[file.write(content) :]
+    except OSError:
+        file.truncate(start)
+        raise

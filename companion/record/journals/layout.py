@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from datetime import date
+from datetime import date, timedelta
+from typing import Literal
 
 from companion.games.entry import TOLD, Kind
-from companion.record.journals.blocks import DAY, Block, stamp_of
-from companion.record.markdown import as_yaml, escaped, inline, literal
+from companion.record.journals.blocks import Block
+from companion.record.markdown import as_yaml, inline, literal, prose
 from companion.record.store import Campaign, Stored
+from companion.record.store.records import DAY, in_base_36, number_in
 
-TITLE = re.compile(r"^# .+: the journal of .+$", re.MULTILINE)
+FileKind = Literal["journal", "person", "ledger", "chronicle"]
+TITLE = re.compile(r"^# (.+): the journal of (.+)$", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"--- *\n((?:[\w\"'#][^\n]*:.*\n(?:.*\n)*?)??)(?:---|\.\.\.) *(?:\n|\Z)")
 # A formatter that does not know front matter makes a rule and a heading of it.
 _VALUE = r'(?:"[^\n]*?"|[^:\n]*)'
 _FLATTENED = re.compile(
-    rf"_+\n\n## campaign: {_VALUE} (?:player|name): {_VALUE} game: {_VALUE} started: [\d-]+\n"
+    rf"_+\n\n## campaign: {_VALUE} (?:player|name): {_VALUE} game: {_VALUE} started: [\d-]+"
+    r"(?: record: \S+)?\n"
 )
 
 
@@ -22,9 +26,14 @@ def title_of(campaign: str, player: str) -> str:
     return f"# {inline(campaign)}: the journal of {inline(player)}"
 
 
-def properties(campaign: Campaign, key: str, name: str) -> dict[str, object]:
-    started = date.fromisoformat(campaign.started_at[:10])
-    return {"campaign": campaign.name, key: name, "game": campaign.game, "started": started}
+def properties(campaign: Campaign, kind: FileKind, name: str) -> dict[str, object]:
+    return {
+        "campaign": campaign.name,
+        "player" if kind == "journal" else "name": name,
+        "game": campaign.game,
+        "started": date.fromisoformat(campaign.started_at[:10]),
+        "record": f"{campaign.uid}-{kind}",
+    }
 
 
 def split_front_matter(content: str) -> tuple[str, str]:
@@ -59,7 +68,7 @@ def _property(key: str) -> re.Pattern[str]:
 
 def body_of(kind: Kind, text: str) -> str:
     if kind in TOLD:
-        return escaped(text)
+        return prose(text)
     return f"### {inline(text)}" if kind == "heading" else f"*{inline(text)}*"
 
 
@@ -73,10 +82,22 @@ def blocks_of(
     The journal's `owner` is not named over each of their own stories."""
     for entry in entries:
         if previous is None or previous.at[:10] != entry.at[:10]:
-            yield Block(entry.id, DAY, "", f"## {date.fromisoformat(entry.at[:10]):%A %Y-%m-%d}")
+            day = f"## {date.fromisoformat(entry.at[:10]):%A %Y-%m-%d}"
+            yield Block(f"{number_in(entry.mark)}:{DAY}", "", day, entry=entry.id)
         lead = _lead_of(entry, previous, link_to(entry), owner)
-        yield Block(entry.id, stamp_of(entry.at), lead, body_of(entry.kind, entry.text))
+        body = body_of(entry.kind, entry.text)
+        yield Block(entry.mark, lead, body, entry.kind, _time_of(entry.at), entry.id)
         previous = entry
+
+
+def _time_of(at: str) -> str:
+    """In steps of two seconds, of which three digits can count a day's."""
+    return in_base_36((int(at[11:13]) * 3600 + int(at[14:16]) * 60 + int(at[17:19])) // 2, 3)
+
+
+def time_in(block: Block) -> timedelta:
+    """Since midnight. A journal of format 1 or 2 does not say, and gets noon."""
+    return timedelta(seconds=2 * int(block.time[::-1], 36)) if block.time else timedelta(hours=12)
 
 
 def _lead_of(entry: Stored, previous: Stored | None, link: str | None, owner: str | None) -> str:

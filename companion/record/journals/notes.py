@@ -4,15 +4,26 @@ It is named for what they were called in life. So a secret name gets into it onl
 that reveals it, and leaves with that entry.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from companion.files import write_whole
 from companion.games.entry import TOLD, Kind
 from companion.record.journals import layout
 from companion.record.journals.blocks import Block
-from companion.record.journals.page import Page, own_texts, rows_of, signature_of
+from companion.record.journals.edits import take_edits
+from companion.record.journals.page import (
+    Page,
+    own_paragraphs,
+    path_of,
+    rows_of,
+    signature_of,
+)
 from companion.record.store import Log, Stored
 from companion.text import file_name
 
@@ -21,13 +32,15 @@ _EARNS_A_NOTE: tuple[Kind, ...] = ("note", "death", "eulogy")
 _SHOWN: tuple[Kind, ...] = (*TOLD, "arrival", "death")
 
 
-def link_to(log: Log, entry: Stored) -> str | None:
-    """From a journal, to the note on the person that the entry is about."""
+def link_to(log: Log, folder: Path, entry: Stored) -> str | None:
+    """From a journal in that folder, to the note on the person that the entry is about."""
     if not (entry.person and entry.kind in _EARNS_A_NOTE):
         return None
     sql = "SELECT file FROM notes WHERE campaign = ? AND person = ?"
-    row = log.db.execute(sql, [log.campaign.id, entry.person]).fetchone()
-    return str(row[0]).replace(" ", "%20") if row else None
+    if not (row := next(log.db.query(sql, [log.campaign.id, entry.person]), None)):
+        return None
+    address = Path(os.path.relpath(path_of(log, row), folder)).as_posix()
+    return re.sub(r"[ %()<>#\\]", lambda found: quote(found[0]), address)
 
 
 def edited_notes(log: Log) -> list["Note"]:
@@ -58,15 +71,8 @@ def stale_notes(log: Log, first: int) -> list["Note"]:
     return [Note(log, row) for row in rows if row["person"] in people or row["last_entry"] >= first]
 
 
-def remove_forgotten_notes(log: Log) -> None:
-    """For a backup, whose files are not otherwise brought up to date."""
-    for row in rows_of(log, Note.table):
-        if _is_forgotten(log, row["person"]):
-            Note(log, row).remove()
-
-
 def _enrol(log: Log, person: str) -> None:
-    """A file of that name that is already there becomes their note, and keeps what it says."""
+    """A note of the player's own that has that name becomes theirs, and keeps what it says."""
     entry = log.entries.about(person, _SHOWN)[0]
     others = (Path(row["file"]) for row in rows_of(log, Note.table))
     row = {"campaign": log.campaign.id, "person": person, "named_for": entry.about or ""}
@@ -81,7 +87,7 @@ def _file_for(name: str, others: Iterable[Path]) -> str:
 
 
 class Note(Page):
-    table, name_property = "notes", "name"
+    table, kind = "notes", "person"
 
     def __init__(self, log: Log, row: Mapping[str, Any]) -> None:
         first = next(iter(_entries_of(log, row["person"])), None)
@@ -89,31 +95,33 @@ class Note(Page):
 
     def blocks(self, first: int = 0) -> Iterator[Block]:
         blocks = layout.blocks_of(_entries_of(self.log, self.row["person"]), None, lambda _: None)
-        return (block for block in blocks if block.number >= first)
+        return (block for block in blocks if block.entry >= first)
 
-    def free_file(self, others: Sequence[Path]) -> str:
-        return _file_for(self.name, others)
+    def free_file(self, name: str, others: Iterable[Path]) -> str:
+        return _file_for(name, others)
 
     def write(self, stale_from: int | None) -> list[str]:
         if not (entries := _entries_of(self.log, self.row["person"])):
-            return self.remove()
+            return self._remove()
         self._update(first_entry=entries[0].id, last_entry=entries[-1].id)
         return super().write(stale_from)
 
-    def remove(self) -> list[str]:
+    def _remove(self) -> list[str]:
         """What the player wrote in it stays. If the person is forgotten, so is the file's name."""
-        own = own_texts(self.read() if self._pieces is None else self._pieces)
-        own[:0] = filter(None, [layout.without_properties(self._front_matter, self._properties())])
+        pieces = take_edits(self.log.entries, self.pieces)[0] if self._kept is None else self._kept
+        own = list(own_paragraphs(pieces))
+        properties = layout.split_front_matter(self._content)[0]
+        own[:0] = filter(None, [layout.without_properties(properties, self._properties())])
         self._check_unchanged()
         path = self.path
         if own and _is_forgotten(self.log, self.row["person"]):
-            path = self.log.folder / _file_for("", path.parent.glob("*"))
+            path = path.with_name(Path(_file_for("", path.parent.glob("*"))).name)
         if own:
             write_whole(path, "\n\n".join(own) + "\n")
         if not own or path != self.path:
             self.path.unlink(missing_ok=True)
-        if path.parent.is_dir() and not path.parent.is_symlink() and not any(path.parent.iterdir()):
-            path.parent.rmdir()
+        with suppress(OSError):  # It is not empty.
+            (self.log.folder / FOLDER).rmdir()
         self.log.db.execute("DELETE FROM notes WHERE rowid = ?", [self.row["rowid"]])
         return [f"What else you wrote is kept in {path}."] * bool(own)
 

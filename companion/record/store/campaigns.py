@@ -3,31 +3,35 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
-from pathlib import Path
+from itertools import count
 
 from sqlite_utils import Database
 
 from companion.errors import BadInput
 from companion.home import Home
 from companion.record.store.connection import connect, explained, writing
+from companion.record.store.entries import last_number
 from companion.record.store.game_files import GameFile, keep_game_file
 from companion.record.store.log import Log, NewStep
-from companion.record.store.records import Campaign, now
+from companion.record.store.records import Campaign, now, uid_of
 from companion.text import file_name, folded, nearest
 
+NO_CAMPAIGN = (
+    "There is no campaign yet. Start one with: companion play\n"
+    "To rebuild one from its journals: companion recover FOLDER"
+)
 RESERVED_FOLDERS = ("backups", "tables", "games")  # beside the campaigns', at home or in a vault
 
 
 @contextmanager
-def open_store(path: Path, reading: bool = False) -> Iterator["Store"]:
-    with explained(path), closing(connect(path, reading)) as db:
-        yield Store(db, path)
+def open_store(home: Home, reading: bool = False) -> Iterator["Store"]:
+    with explained(home.database), closing(connect(home.database, reading)) as db:
+        yield Store(db, home)
 
 
 class Store:
-    def __init__(self, db: Database, path: Path) -> None:
-        self.db = db
-        self.home = Home.of(path)
+    def __init__(self, db: Database, home: Home) -> None:
+        self.db, self.home = db, home
 
     def campaigns(self) -> list[Campaign]:
         """The most recently played first."""
@@ -38,19 +42,21 @@ class Store:
     def logs(self) -> list[Log]:
         return [Log(self.db, campaign, self.home) for campaign in self.campaigns()]
 
-    def last_number(self) -> int:
-        """The highest number that an entry has ever had."""
-        sql = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'entries'"
-        return int(self.db.execute(sql).fetchone()[0])
-
     def skip_numbers_to(self, last: int) -> None:
         with writing(self.db):
-            last = max(last, self.last_number())
+            last = max(last, last_number(self.db))
             self.db.execute("DELETE FROM sqlite_sequence WHERE name = 'entries'")
             self.db.execute("INSERT INTO sqlite_sequence VALUES ('entries', ?)", [last])
 
     def named(self, name: str) -> Campaign | None:
         return next((each for each in self.campaigns() if folded(each.name) == folded(name)), None)
+
+    def with_uid(self, uid: str) -> Log | None:
+        return next((log for log in self.logs() if log.campaign.uid == uid), None)
+
+    def free_name(self, name: str) -> str:
+        names = (name if number == 1 else f"{name} ({number})" for number in count(1))
+        return next(each for each in names if not self.named(each))
 
     def holder_of(self, entry: int) -> str | None:
         """The name of the campaign that has the entry with that number."""
@@ -61,7 +67,7 @@ class Store:
         """The campaign of that name, or with no name the last one played."""
         campaigns = self.campaigns()
         if not campaigns:
-            raise BadInput("There is no campaign yet. Start one with: companion play")
+            raise BadInput(NO_CAMPAIGN)
         if campaign := campaigns[0] if name is None else self.named(name):
             return Log(self.db, campaign, self.home)
         near = nearest(name or "", (each.name for each in campaigns))
@@ -75,7 +81,8 @@ class Store:
             if self.named(name):
                 raise BadInput(f"There is already a campaign called {name}. Choose another name.")
             row = {"name": name, "folder": self.free_folder(name), "game": game, "seed": seed}
-            self.db.table("campaigns").insert(row | {"started_at": now(), "played_at": now()})
+            row |= {"started_at": (at := now()), "played_at": at, "uid": uid_of(at)}
+            self.db.table("campaigns").insert(row)
             log = self.open(name)
             if file:
                 keep_game_file(self.db, log.campaign.id, file)

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from urllib.parse import quote
@@ -11,14 +11,14 @@ from urllib.parse import quote
 from sqlite_utils import Database
 
 from companion.errors import CompanionError
-from companion.files import write_whole
+from companion.files import PRIVATE, write_whole
 from companion.record.store.schema import migrations
 from companion.record.store.swapping import settle
 
 _SECONDS_TO_WAIT_FOR_A_WRITER = 30
 _DAMAGED = (
-    "is damaged, and has been left as it is. The Markdown journals beside it can still be read. "
-    "Bring back a backup with: companion restore FILE"
+    "is damaged, and has been left as it is. The Markdown journals can still be read. "
+    "Bring back a backup (companion restore FILE), or rebuild from them (companion recover FOLDER)"
 )
 _UNWRITABLE = "cannot be written. Check that it and its folder are not read-only."
 _TROUBLES = {
@@ -70,6 +70,7 @@ def connect(path: Path, reading: bool = False) -> Database:
 def _open_to_write(path: Path) -> Database:
     if not is_writable(path):
         raise StoreTrouble(f"{path} {_UNWRITABLE}")
+    _make_private(path)
     db = _open(path)
     try:
         check(db, path)
@@ -78,6 +79,15 @@ def _open_to_write(path: Path) -> Database:
         db.close()
         raise
     return db
+
+
+def _make_private(path: Path) -> None:
+    """It holds the True Names. SQLite gives a new log the database's permissions."""
+    if not path.exists():
+        path.touch(PRIVATE)
+    for each in (*path.parent.glob(f"{path.name}*"), *path.parent.glob("backups/*")):
+        with suppress(OSError):  # It is another user's, or its disk has no permissions.
+            each.chmod(each.stat().st_mode & 0o700)
 
 
 def _open_to_read(path: Path) -> Database:
@@ -126,12 +136,26 @@ def _upgrade(db: Database, path: Path) -> None:
     try:
         with writing(db):
             if migrations.applied(db) and migrations.pending(db):  # Another may have just done it.
-                write_whole(earlier, db.conn.serialize())
+                write_whole(earlier, db.conn.serialize(), private=True)
             migrations.apply(db)
     except (sqlite3.DatabaseError, OSError):
         earlier.unlink(missing_ok=True)  # Nothing has changed, and the disk may be full.
         raise
     db.vacuum()  # An older format may leave free pages, and traces of old rows.
+
+
+def set_aside_if_damaged(path: Path) -> Path | None:
+    """Returns its new name, among the automatic backups."""
+    try:
+        connect(path).close()
+    except Damaged:
+        kept = automatic_backup(path, "damaged.db")
+        kept.parent.mkdir(exist_ok=True)
+        for ending in ("", "-wal", "-shm"):
+            with suppress(FileNotFoundError):
+                Path(f"{path}{ending}").rename(f"{kept}{ending}")
+        return kept
+    return None
 
 
 def automatic_backup(database: Path, ending: str) -> Path:

@@ -1,7 +1,7 @@
 """One campaign's entries. Readers see only those that are live and not struck."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
@@ -12,8 +12,9 @@ from companion.errors import BadInput
 from companion.files import write_whole
 from companion.games.entry import PASSAGES, TOLD, Entry, Kind
 from companion.record.store.erasure import Erasure
+from companion.record.store.fates import Fates, Ruling
 from companion.record.store.recordings import Recordings
-from companion.record.store.records import Revision, Stored, entry_from, now, row_from
+from companion.record.store.records import Revision, Stored, entry_from, now, number_in, row_from
 from companion.text import file_name, folded
 
 LONGEST_ENTRY = 100_000
@@ -28,14 +29,25 @@ def joined(phrases: Sequence[str]) -> str:
     return "".join(each if each.startswith("\n") else f" {each}" for each in phrases).strip()
 
 
+def revealed_by(entries: Iterable[Entry]) -> Iterator[str]:
+    for entry in entries:
+        for name in entry.data.values() if entry.reveals_secret else ():
+            if isinstance(name, str) and any(map(str.isalpha, name)):
+                yield name
+
+
 class Entries:
     def __init__(self, db: Database, campaign: int, folder: Path) -> None:
-        self.recordings = Recordings(folder / "audio")
-        self._folder = folder
+        self.folder = folder
+        self.fates = Fates(db, campaign)
         self._db = db
         self._table = db.table("entries")
         self._campaign = campaign
         self.hidden: dict[int, Literal["struck", "erased"]] = {}  # by steps that wait for room
+
+    @property
+    def recordings(self) -> Recordings:
+        return Recordings(self.folder / "audio")
 
     def since(self, first: int = 0) -> Iterator[Stored]:
         return self._visible("id >= ?", [first])
@@ -58,13 +70,32 @@ class Entries:
     def get(self, number: int) -> Stored | None:
         return next(self._visible("id = ?", [number]), None)
 
-    def was_forgotten(self, number: int) -> bool:
-        """If so, whatever a file holds under that number is an old copy, and must not be kept."""
-        return bool(self._db.table("forgotten").count_where("entry = ?", [number]))
+    def numbered(self, number: int) -> list[Stored]:
+        """Those whose marks have that number, even if they are undone or struck."""
+        sql = """
+            SELECT * FROM entries WHERE id = :number AND +campaign = :campaign AND origin IS NULL
+            UNION ALL SELECT * FROM entries
+            WHERE campaign = :campaign AND origin > :number || ':' AND origin < :number || ';'"""
+        rows = self._db.query(sql, {"number": number, "campaign": self._campaign})
+        return [
+            entry_from(row | {"struck": row["struck"] or row["id"] in self.hidden}) for row in rows
+        ]
 
-    def earlier_speakers(self, number: int) -> list[str | None]:
-        rows = self._db.table("revisions").rows_where("entry = ? AND field = 'speaker'", [number])
-        return [row[side] for row in rows for side in ("before", "after")]
+    def marked(self, mark: str) -> Stored | None:
+        return next((each for each in self.numbered(number_in(mark)) if each.mark == mark), None)
+
+    def taken_in(self) -> list[Stored]:
+        rows = self._table.rows_where("campaign = ? AND origin NOTNULL", [self._campaign])
+        return list(map(entry_from, rows))
+
+    def secrets(self) -> set[str]:
+        """The names that were revealed only by steps which have been undone."""
+        sql = "SELECT * FROM entries WHERE campaign = ? AND reveals_secret AND {}"
+        undone = set(revealed_by(self._query(sql.format("NOT live"))))
+        return undone and undone.difference(revealed_by(self._query(sql.format("live"))))
+
+    def _query(self, sql: str) -> Iterator[Stored]:
+        return map(entry_from, self._db.query(sql, [self._campaign]))
 
     def last(self, kinds: Sequence[Kind], limit: int | None = 1) -> list[Stored]:
         """Newest first."""
@@ -106,6 +137,9 @@ class Entries:
 
     def exists(self, number: int) -> bool:
         return bool(self._table.count_where("id = ?", [number]))
+
+    def has_one_made_at(self, at: str) -> bool:
+        return bool(self._table.count_where("campaign = ? AND at = ?", [self._campaign, at]))
 
     def versions(self, entry: Stored, field: Literal["text", "about", "names"]) -> set[str]:
         """Every value that the field has had, as it is stored."""
@@ -153,6 +187,29 @@ class Entries:
         assert number is not None
         self._touch(number)
         return number
+
+    def take_in(self, entry: Stored) -> None:
+        """One that another record made. It keeps its mark, and its number if that is still free."""
+        number = entry.id if entry.id > last_number(self._db) else None
+        place = {"id": number, "campaign": self._campaign, "at": entry.at, "origin": entry.origin}
+        self._touch(self._table.insert(row_from(entry) | place).last_pk or 0)
+
+    def bring_back(self, entry: Stored) -> None:
+        """As another home has. No step here can redo it any more."""
+        self._table.update(entry.id, {"struck": False, "live": True})
+        if not entry.live:
+            self._table.update(entry.id, {"step": None})
+        self._touch(entry.id)
+
+    def withdraw_from(self, first: int) -> None:
+        """Start taking the struck and undone entries from there on out of every file."""
+        where = "+campaign = ? AND id >= ? AND (struck OR NOT live)"
+        unseen = map(entry_from, self._table.rows_where(where, [self._campaign, first]))
+        news = [each for each in unseen if self.fates.of(each.mark) != "hidden"]
+        for entry in news:
+            self.fates.decide(entry.mark, "hidden")
+        texts = [each.text for each in news if each.struck]
+        self._plan(Erasure(texts=texts, names=sorted(self.secrets()), is_for_good=False))
 
     def revise(self, revision: Revision, step: int | None = None) -> None:
         self._refuse_if_too_long(str(revision.value))
@@ -212,23 +269,38 @@ class Entries:
                 "UPDATE revisions SET entry = ? WHERE entry = ?", [first.id, phrase.id]
             )
             self._table.delete(phrase.id)
+            self.fates.keep(Ruling(phrase.mark, "joined", 0), joined_to=first.mark)
         self._set(first.id, "text", joined([phrase.text for phrase in phrases]))
-        self.recordings.join(first.id, [phrase.id for phrase in rest])
+        self.recordings.join(first.mark, [phrase.mark for phrase in rest])
 
     def erase(self, erasure: Erasure) -> None:
         """From the database's rows. The erasure is then kept, until the files are clean too."""
-        numbers, recaptioned = erasure.apply(self._db, self._campaign)
-        self._db.conn.executemany("INSERT OR IGNORE INTO forgotten VALUES (?)", zip(numbers))
-        plan = replace(erasure, numbers=numbers).dumped()
-        sql = "INSERT INTO erasures (campaign, plan) VALUES (?, ?)"
-        self._db.execute(sql, [self._campaign, plan])
-        for number in (*numbers, *recaptioned):
+        self.note_erased(erasure, *erasure.apply(self._db, self._campaign))
+
+    def note_erased(self, erasure: Erasure, gone: dict[int, str], recaptioned: list[int]) -> None:
+        for number in (*gone, *recaptioned):
             self._touch(number)
+        for mark in gone.values():
+            self.fates.decide(mark, "forgotten")
+        self._plan(replace(erasure, numbers=list(gone), marks=list(gone.values())))
+
+    def _plan(self, erasure: Erasure) -> None:
+        sql = "INSERT INTO erasures (campaign, plan) VALUES (?, ?)"
+        self._db.execute(sql, [self._campaign, erasure.dumped()])
+        self.mark_exports_stale()
+
+    def mark_exports_stale(self) -> None:
+        """From the first entry that has changed since the journals were written."""
+        self._db.execute(
+            "UPDATE campaigns SET exports_stale_from = stale_from "
+            "WHERE id = ? AND stale_from <= coalesce(exports_stale_from, stale_from)",
+            [self._campaign],
+        )
 
     def _refuse_if_too_long(self, text: str) -> None:
         if len(text) > LONGEST_ENTRY:
-            stem = file_name("too long", taken=(path.stem for path in self._folder.glob("*")))
-            write_whole(path := self._folder / f"{stem}.txt", text)
+            stem = file_name("too long", taken=(path.stem for path in self.folder.glob("*")))
+            write_whole(path := self.folder / f"{stem}.txt", text)
             raise TooLong(
                 f"An entry can have {LONGEST_ENTRY:,} characters, and that has {len(text):,}. "
                 f"It is kept in {path}, for you to split."
@@ -237,6 +309,11 @@ class Entries:
     def _set(self, entry: int, field: str, value: object) -> None:
         self._table.update(entry, {field: value})
         self._touch(entry)
+        if (
+            field in ("live", "struck")
+            and (stored := entry_from(self._table.get(entry))).is_visible
+        ):
+            self.fates.decide(stored.mark, "back")
 
     def _touch(self, entry: int) -> None:
         self._db.execute(
@@ -256,6 +333,12 @@ class Entries:
             limit=limit,
         )
         return map(entry_from, rows)
+
+
+def last_number(db: Database) -> int:
+    """The highest number that an entry of any campaign has ever had."""
+    sql = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'entries'"
+    return int(db.execute(sql).fetchone()[0])
 
 
 def _is_one_of(kinds: Sequence[Kind]) -> str:

@@ -1,12 +1,12 @@
 """What is to be forgotten, and how it is taken out of one database.
 
-An erasure is plain data. It is stored until every file is clean, and it is applied to automatic
-backups without migrating them, so `apply` must work on every released format.
+An erasure is plain data, and is stored until every file is clean. The x card and an undone death
+make one too, which leaves the database as it is.
 """
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 from itertools import product
@@ -16,7 +16,8 @@ from sqlite_utils import Database
 
 from companion.games.entry import TOLD
 from companion.record.store import patches
-from companion.text import folded
+from companion.record.store.records import entry_from
+from companion.text import LETTER, folded
 
 BLOT = "[…]"
 ERASED = "something that was erased"  # as undo says it
@@ -34,7 +35,11 @@ class Erasure:
     # If the name is a short answer, the field of the game's state that may hold it. The game may
     # have repeated it anywhere, so it is blotted out of all but the players' own stories.
     answers_in: str = ""
+    # The letters that the game sets right before and after an answer: see `Game.affixes`.
+    affixes: tuple[list[str], list[str]] = field(default_factory=lambda: ([], []))
     numbers: list[int] = field(default_factory=list)  # once applied: of all the texts it changed
+    marks: list[str] = field(default_factory=list)  # and their marks
+    is_for_good: bool = True  # or else undo can bring the words back, and backups keep them
 
     def dumped(self) -> str:
         return patches.dumped(asdict(self))
@@ -43,44 +48,49 @@ class Erasure:
     def loaded(cls, stored: str) -> "Erasure":
         return cls(**json.loads(stored))
 
-    def apply(self, db: Database, campaign: int) -> tuple[list[int], list[int]]:
-        """Returns the numbers of the entries whose text has gone or changed, and of those whose
-        question or caption has. It belongs inside a transaction."""
-        changed = []
+    def apply(self, db: Database, campaign: int) -> tuple[dict[int, str], list[int]]:
+        """Returns the marks, by number, of the entries whose text has gone or changed, and the
+        numbers of those whose question or caption has. It belongs inside a transaction."""
+        changed = {}
         for number, at, text in (*((*each, "") for each in self.entries), *self.reworded):
             for row in list(db.table("entries").rows_where("id = ? AND at = ?", [number, at])):
-                changed.append(number)
+                changed[number] = entry_from(row).mark
                 if text:
                     _reword(db, row, text)
                 else:
-                    db.execute("DELETE FROM entries WHERE id = ?", [number])
+                    _delete(db, row, self)
                 if row["step"] and (text or (self.names and not self.answers_in)):
                     label = "the roll" if text else ERASED
                     db.table("steps").update(row["step"], {"label": label, "input": None})
         reworded, recaptioned = _blot_entries(self, db, campaign)
         _clean_steps(self, db, campaign)
-        return changed + reworded, recaptioned
+        return reworded | changed, recaptioned
 
     def cleaned(self, stored: str) -> str:
         """A position or a patch, without what is forgotten."""
         position = patches.loaded(stored)
         if not isinstance(position, dict):
             return stored
-        if asides := _part(position, "asides"):
-            asides[:] = [each for each in asides if not self._is_in(each)]
+        _drop(position, "asides", self._is_in)
         for board, name in product((_part(position, "board"), position), self.names):
             _take_off(board, name)  # In format 1, the board's fields are the position's own.
         if self.answers_in:
-            answers = _part(_part(position, "state"), self.answers_in)
+            answers, board = (
+                _part(_part(position, "state"), self.answers_in),
+                _part(position, "board"),
+            )
             answers |= {key: self.blotted(text) for key, text in answers.items()}
-            for key in (lists := _part(_part(position, "board"), "lists")):
-                if items := _part(lists, key):
-                    items[:] = map(self.blotted, items)
+            for key in (lists := _part(board, "lists")):
+                patches.change_items(_part(lists, key) or [], self.blotted)
+            for key in list(dealt := _part(board, "dealt")):  # "table Cave at the old well"
+                spot = key.partition(" at ")[2]
+                if self.blotted(spot) != spot:
+                    del dealt[key]
         return stored if position == patches.loaded(stored) else patches.dumped(position)
 
     def blotted(self, text: str, blot: str = BLOT) -> str:
-        for name in sorted(self.names, key=len, reverse=True):
-            text = whole(name).sub(blot, text)
+        for name in sorted({*self.names, *map(folded, self.names)}, key=len, reverse=True):
+            text = whole(name, *self.affixes).sub(blot, text)
         return text
 
     def _is_in(self, aside: dict[str, Any]) -> bool:
@@ -94,16 +104,36 @@ class Erasure:
         return any(last.search(text) or folded(text) in folded(given) for text in self.texts)
 
 
-def whole(words: str) -> re.Pattern[str]:
+def whole(words: str, before: Sequence[str] = (), after: Sequence[str] = ()) -> re.Pattern[str]:
+    """Where they stand apart, or touch only these letters. "" among those allows any."""
     spaced = r"\s+".join(map(re.escape, words.split()))
-    return re.compile(rf"(?<!\w){spaced}(?!\w)", re.IGNORECASE)
+    starts = [f"(?<!{LETTER})", *(f"(?<={re.escape(each)})" for each in before)]
+    ends = [f"(?!{LETTER})", *(f"(?={re.escape(each)})" for each in after)]
+    return re.compile(f"(?:{'|'.join(starts)}){spaced}(?:{'|'.join(ends)})", re.IGNORECASE)
+
+
+def _delete(db: Database, row: dict[str, Any], erasure: Erasure) -> None:
+    """If someone stays, another entry about them learns their earlier names, to go with it."""
+    if row["person"] and not erasure.names:
+        others = (
+            "SELECT id FROM entries WHERE campaign = :campaign AND person = :person AND id != :id"
+        )
+        db.execute(
+            f"INSERT INTO revisions (entry, field, before, after, at) "
+            f"SELECT other.id, field, before, after, at FROM revisions, ({others}) AS other "
+            "WHERE entry = :id AND field = 'about' AND NOT EXISTS ("
+            "SELECT 1 FROM revisions AS known "
+            "WHERE entry = other.id AND before = revisions.before)",
+            row,
+        )
+    db.execute("DELETE FROM entries WHERE id = ?", [row["id"]])
 
 
 def _reword(db: Database, row: dict[str, Any], text: str) -> None:
     """Its time moves by a microsecond, so that an old journal's block is no longer taken for it."""
     at = datetime.fromisoformat(row["at"]) + timedelta(microseconds=1)
     values = [text, at.isoformat(timespec="microseconds"), row["id"]]
-    db.execute("UPDATE entries SET text = ?, at = ? WHERE id = ?", values)
+    db.execute("UPDATE entries SET text = ?, at = ?, origin = NULL WHERE id = ?", values)
     db.execute("DELETE FROM revisions WHERE entry = ? AND field = 'text'", [row["id"]])
 
 
@@ -115,12 +145,12 @@ def _recaption(db: Database, row: dict[str, Any], captions: dict[str, str | None
     return bool(changed and db.table("entries").update(row["id"], changed))
 
 
-def _blot_entries(erasure: Erasure, db: Database, campaign: int) -> tuple[list[int], list[int]]:
-    reworded: list[int] = []
+def _blot_entries(
+    erasure: Erasure, db: Database, campaign: int
+) -> tuple[dict[int, str], list[int]]:
+    reworded: dict[int, str] = {}
     recaptioned: list[int] = []
     entries = db.table("entries")
-    if "asked" not in entries.columns_dict:  # Format 1 kept no questions and no short answers.
-        return reworded, recaptioned
     first = min((number for number, _ in erasure.entries), default=0)
     for question in erasure.questions:
         where = "campaign = ? AND id > ? AND instr(asked, ?)"
@@ -133,7 +163,7 @@ def _blot_entries(erasure: Erasure, db: Database, campaign: int) -> tuple[list[i
     for row in _holding(db, "entries", campaign, ("text", *captions), erasure.names):
         if row["kind"] not in TOLD and (text := erasure.blotted(row["text"])) != row["text"]:
             _reword(db, row, text)
-            reworded.append(row["id"])
+            reworded[row["id"]] = entry_from(row).mark
         if _recaption(
             db, row, {each: row[each] and erasure.blotted(row[each]) for each in captions}
         ):
@@ -144,19 +174,18 @@ def _blot_entries(erasure: Erasure, db: Database, campaign: int) -> tuple[list[i
 def _clean_steps(erasure: Erasure, db: Database, campaign: int) -> None:
     """All of them, so that no undo or redo brings it back."""
     steps, campaigns = db.table("steps"), db.table("campaigns")
-    column = "patch" if "patch" in steps.columns_dict else "position"
-    wanted = [*erasure.names, "arguments"]  # which every aside has
-    for row in _holding(db, "steps", campaign, ["label", "input", column], wanted):
+    wanted = [*erasure.names, *map(folded, erasure.names), "arguments"]  # which every aside has
+    for row in _holding(db, "steps", campaign, ["label", "input", "patch"], wanted):
         typed = row["input"]
         new = {
             "label": erasure.blotted(row["label"], ERASED),
             "input": typed if typed and erasure.blotted(typed) == typed else None,
-            column: erasure.cleaned(row[column]),
+            "patch": erasure.cleaned(row["patch"]),
         }
         if any(new[each] != row[each] for each in new):
             steps.update(row["id"], new)
-    before = campaigns.get(campaign).get("position")
-    if before and (position := erasure.cleaned(before)) != before:
+    before = campaigns.get(campaign)["position"]
+    if (position := erasure.cleaned(before)) != before:
         campaigns.update(campaign, {"position": position})
 
 
@@ -165,18 +194,22 @@ def _part(patch: dict[str, Any], key: str) -> Any:
     return {} if patch.get(key, patches.ABSENT) == patches.ABSENT else patch[key]
 
 
-def _take_off(board: dict[str, Any], name: str) -> None:
-    def stays(other: str) -> bool:
-        return folded(other) != folded(name)
+def _drop(patch: dict[str, Any], key: str, goes: Callable[[Any], bool]) -> None:
+    patches.change_items(_part(patch, key) or [], lambda item: patches.GAP if goes(item) else item)
 
-    if counters := _part(board, "counters"):
-        counters[:] = [each for each in counters if stays(each["name"])]
+
+def _take_off(board: dict[str, Any], name: str) -> None:
+    def goes(other: str) -> bool:
+        return folded(other) == folded(name)
+
+    _drop(board, "counters", lambda counter: goes(counter["name"]))
+    _drop(board, "people", goes)
     lists, rolls = _part(board, "lists"), _part(board, "rolls")
     lists.pop(folded(name), None)
-    for names in filter(None, (_part(board, "people"), *(_part(lists, key) for key in lists))):
-        names[:] = filter(stays, names)
+    for key in lists:
+        _drop(lists, key, goes)
     for key, dice in list(rolls.items()):
-        if not stays(key) or whole(name).search(dice):  # A roll goes with a counter that it adds.
+        if goes(key) or whole(name).search(dice):  # A roll goes with a counter that it adds.
             del rolls[key]
 
 

@@ -14,6 +14,7 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlite_utils import Database
@@ -40,7 +41,6 @@ class NewStep:
     # Set if it renames someone: a player's new name by the old, or empty for a character.
     renames: Mapping[str, str] | None = None
     erasure: Erasure | None = None
-    hides: bool = False  # it takes something out of the record, so the exports must follow
     is_urgent: bool = False  # a safety word, which waits in memory if the disk is full
 
 
@@ -54,16 +54,35 @@ class Log:
         self.db = db
         self.campaign = campaign
         self.home = home
-        self.folder = home.campaigns / campaign.folder  # may be in a vault, or be a link
         self.database = home.database
-        self.entries = Entries(db, campaign.id, self.folder)
+        self.entries = Entries(db, campaign.id, home.campaigns / campaign.folder)
         self._waiting: list[Callable[[], None]] = []
+
+    @property
+    def folder(self) -> Path:
+        """It may be in a vault, or be a link."""
+        return self.entries.folder
+
+    def move_to(self, folder: str, is_shared: bool = False) -> None:
+        """Record that its files are now there."""
+        old, new = f"journals/{self.campaign.folder}/", f"journals/{folder}/"
+        sql = "UPDATE OR REPLACE exports SET path = ? || substr(path, ?) WHERE instr(path, ?) = 1"
+        self.db.execute(f"{sql} AND campaign = ?", [new, len(old) + 1, old, self.campaign.id])
+        self._set(folder=folder, shares_folder=is_shared)
+        self.follow_folder()
+
+    def follow_folder(self) -> None:
+        """Another program may have moved it, or a move may have been rolled back."""
+        sql = "SELECT folder, shares_folder FROM campaigns WHERE id = ?"
+        folder, is_shared = self.db.execute(sql, [self.campaign.id]).fetchone()
+        self.campaign = self.campaign._replace(folder=folder, shares_folder=is_shared)
+        self.entries.folder = self.home.campaigns / folder
 
     def claim(self) -> AbstractContextManager[object]:
         """Become the one program that plays this campaign, while the result or the log is held."""
         from filelock import FileLock, Timeout
 
-        self._lock = FileLock(self.home.journals / f".playing-{self.campaign.id}")
+        self._lock = FileLock(self.database.with_name(f".playing-{self.campaign.id}"))
         try:
             return self._lock.acquire(blocking=False)
         except Timeout:
@@ -72,6 +91,9 @@ class Log:
             ) from None
 
     def position(self) -> str:
+        return patches.without_gaps(self._stored_position())
+
+    def _stored_position(self) -> str:
         sql = "SELECT position FROM campaigns WHERE id = ?"
         return str(self.db.execute(sql, [self.campaign.id]).fetchone()[0])
 
@@ -134,14 +156,6 @@ class Log:
             if self._waiting:
                 self.entries.hidden = hidden
 
-    def _mark_exports_stale(self) -> None:
-        """From the first entry that has changed since the journals were written."""
-        self.db.execute(
-            "UPDATE campaigns SET exports_stale_from = stale_from "
-            "WHERE id = ? AND stale_from <= coalesce(exports_stale_from, stale_from)",
-            [self.campaign.id],
-        )
-
     def _set(self, **values: object) -> None:
         columns = ", ".join(f"{column} = ?" for column in values)
         with writing(self.db):
@@ -175,8 +189,10 @@ class Log:
                     self.entries.revise(revision, number)
             if step.erasure:
                 self.entries.erase(step.erasure)
-            if step.hides or step.renames is not None:
-                self._mark_exports_stale()
+            if struck := [each.entry for each in step.revisions if each.field == "struck"]:
+                self.entries.withdraw_from(min(struck))
+            if step.renames is not None:
+                self.entries.mark_exports_stale()
             self._set(played_at=now())
 
     def gather(self) -> list[dict[str, Any]]:
@@ -217,13 +233,13 @@ class Log:
 
     def _go_to(self, position: str) -> str:
         """Returns the patch that leads back."""
-        back = patches.between(patches.loaded(position), patches.loaded(self.position()))
+        back = patches.between(patches.loaded(position), patches.loaded(self._stored_position()))
         self._set(position=position)
         return patches.dumped(back)
 
     def _across(self, steps: Sequence[dict[str, Any]]) -> Any:
         """The position on the far side of steps that lead on from the present one."""
-        position = patches.loaded(self.position())
+        position = patches.loaded(self._stored_position())
         for step in steps:
             position = patches.applied(patches.loaded(step["patch"]), position)
         return position
@@ -237,13 +253,14 @@ class Log:
         before = self.entries.made_in(step["id"])
         self.entries.set_live(step["id"], live)
         self._rename_players(step)
-        strikes = self.db.table("revisions").count_where(
-            "step = ? AND field = 'struck'", [step["id"]]
-        )
-        hides = bool(strikes) or any(entry.reveals_secret for entry in before)
-        if hides or step["renames"] is not None:
-            self._mark_exports_stale()
-        return Moved(step["label"], hides)
+        sql = "SELECT entry FROM revisions WHERE step = ? AND field = 'struck'"
+        struck = [entry for (entry,) in self.db.execute(sql, [step["id"]])]
+        hides_a_secret = any(entry.reveals_secret for entry in before)
+        if hides_a_secret or (struck and live):
+            self.entries.withdraw_from(min(struck or [each.id for each in before]))
+        if struck or step["renames"] is not None:
+            self.entries.mark_exports_stale()
+        return Moved(step["label"], hides_a_secret or bool(struck))
 
     def _rename_players(self, step: dict[str, Any]) -> None:
         """It is the same to do a step's renaming as to undo it."""

@@ -3,6 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 from companion.record.store import patches
+from companion.record.store.records import mark_of, uid_of
 
 migrations = Migrations("companion")
 
@@ -110,6 +111,51 @@ def format_2(db: Database) -> None:
             campaign INTEGER NOT NULL REFERENCES campaigns(id) ON DELETE CASCADE,
             plan TEXT -- JSON; null once only the database's own files are left to clean
         )""")
+
+
+@migrations()
+def format_3(db: Database) -> None:
+    db.execute("ALTER TABLE campaigns ADD COLUMN uid TEXT NOT NULL DEFAULT ''")
+    db.execute("ALTER TABLE campaigns ADD COLUMN shares_folder INTEGER NOT NULL DEFAULT 0")
+    for campaign, started_at in db.execute("SELECT id, started_at FROM campaigns").fetchall():
+        db.execute("UPDATE campaigns SET uid = ? WHERE id = ?", [uid_of(started_at), campaign])
+    db.execute("ALTER TABLE entries ADD COLUMN origin TEXT")
+    db.execute("CREATE INDEX taken_in ON entries (campaign, origin) WHERE origin NOTNULL")
+    db.execute("""
+        CREATE TABLE fates ( -- see fates.py. The table `forgotten` gains no more rows.
+            campaign INTEGER NOT NULL REFERENCES campaigns(id) ON DELETE CASCADE,
+            mark TEXT NOT NULL,
+            fate TEXT NOT NULL,
+            changes INTEGER NOT NULL,
+            joined_to TEXT,
+            PRIMARY KEY (campaign, mark)
+        ) WITHOUT ROWID""")
+    db.execute("CREATE INDEX told_fates ON fates (campaign, changes) WHERE fate != 'joined'")
+    db.execute("""
+        CREATE TABLE ledgers ( -- the columns are a journal's, but for the last
+            campaign INTEGER PRIMARY KEY REFERENCES campaigns(id) ON DELETE CASCADE,
+            file TEXT NOT NULL,
+            signature TEXT,
+            own_text TEXT,
+            named_for TEXT,
+            version INTEGER -- of the fates, when it was written
+        )""")
+    db.execute("""
+        CREATE TABLE seen_copies ( -- not by path, since a file's name may be forgotten
+            campaign INTEGER NOT NULL REFERENCES campaigns(id) ON DELETE CASCADE,
+            signature TEXT NOT NULL
+        )""")
+    hidden = """
+        SELECT campaign, id, at FROM entries AS entry WHERE struck OR NOT live AND id >= (
+            SELECT min(id) FROM entries
+            WHERE campaign = entry.campaign AND NOT live AND reveals_secret
+        )"""
+    for campaign, number, at in db.execute(hidden).fetchall():
+        values = [campaign, mark_of(number, at)]
+        db.execute("INSERT INTO fates VALUES (?, ?, 'hidden', 1, NULL)", values)
+    for table in ("journals", "notes"):  # so that the next command writes them in today's form
+        db.execute(f"UPDATE {table} SET signature = NULL")
+    db.execute("UPDATE campaigns SET stale_from = 0")
 
 
 def _list_notes(db: Database) -> None:

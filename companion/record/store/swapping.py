@@ -62,6 +62,8 @@ def _put_in_place(files: Mapping[Path, Path | None], token: int) -> None:
         if source:
             path.parent.mkdir(parents=True, exist_ok=True)
             with source.open("rb") as content, _beside(path, token, "new").open("wb") as file:
+                with suppress(OSError):  # Some disks have no permissions.
+                    shutil.copymode(path if path.exists() else source, file.name)
                 shutil.copyfileobj(content, file)
                 file.flush()
                 os.fsync(file.fileno())

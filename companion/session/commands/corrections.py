@@ -205,7 +205,7 @@ def replay(step: CommandStep, command: Command) -> None:
         ]
     else:
         stories = entries.last(TOLD)
-    paths = [entries.recordings.path(story.id) for story in reversed(stories)]
+    paths = [entries.recordings.path(story.mark) for story in reversed(stories)]
     step.say(*(Recording(path) for path in paths if path.exists()))
     if not step.parts:
         raise BadInput("There is no recording of that. They are kept only with --keep-audio.")

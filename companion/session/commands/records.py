@@ -5,8 +5,9 @@ from companion.games.entry import TOLD, Entry
 from companion.games.protocol import Prompt
 from companion.games.seats import clean_name
 from companion.phrases import Command
-from companion.record.chronicle.exports import FORMATS, Options, export
-from companion.record.journals.searching import own_paragraphs
+from companion.record.chronicle.exported import Options
+from companion.record.chronicle.exports import FORMATS, export
+from companion.record.journals.own_words import for_search
 from companion.record.store import Store
 from companion.record.store.search import search as find
 from companion.replies import Unspoken
@@ -106,7 +107,7 @@ def recap(step: CommandStep, _: Command) -> None:
 def search(step: CommandStep, command: Command) -> None:
     """Find entries, in every campaign."""
     wanted = command.argument.strip(" .?")
-    own = list(own_paragraphs(Store(step.log.db, step.log.database).logs()))
+    own = list(for_search(Store(step.log.db, step.log.home).logs()))
     matches = find(step.log.db, wanted or command.argument, own=own)
     matches = [match for match in matches if match.entry.id not in step.log.entries.hidden]
     matches.sort(key=lambda match: match.campaign != step.log.campaign.name)

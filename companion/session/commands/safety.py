@@ -169,7 +169,7 @@ def _set_veil(step: CommandStep, veiled: bool) -> None:
 def _finder(step: Step, log: Log) -> Forgetting:
     answers_in = step.setting.game.answers_in
     answers = getattr(step.position.state, answers_in) if answers_in else {}
-    return Forgetting(log.entries, step.board, step.position.question, answers, answers_in)
+    return Forgetting(log.entries, step.board, step.position.question, answers, step.setting.game)
 
 
 def _is_there(evening: Evening, command: Command) -> bool:

@@ -2,18 +2,22 @@
 #let book = json(bytes(sys.inputs.book))
 #let (red, soft, rule) = (rgb("8f3428"), rgb("5f594e"), rgb("c4b99f"))
 
-#set document(title: book.title, author: book.authors)
+#set document(title: book.title, author: book.authors, keywords: sys.inputs.label)
 #set page(paper: "a5", margin: (inside: 21mm, outside: 17mm, top: 22mm, bottom: 22mm))
 #set text(font: "Libertinus Serif", size: 10.5pt, lang: "en", region: "gb")
 #set par(justify: true, leading: 0.62em, spacing: 0.95em)
 // A word longer than a line, such as a web address, may break anywhere.
 #show regex("[!-~]{40,}"): word => word.text.clusters().map(box).join()
 
-#let words(source) = {
+#let lines(source) = {
   show regex("['\"]"): mark => smartquote(double: mark.text == "\"")
-  let paragraphs = source.trim().split(regex("\n\s*\n"))
-  paragraphs.map(paragraph => paragraph.split("\n").map(line => [#line]).join(linebreak())).join(parbreak())
+  source.split("\n").map(line => [#line]).join(linebreak())
 }
+#let words(source) = source.trim().split(regex("\n\s*\n")).map(lines).join(parbreak())
+#let styles = (em: emph, strong: strong, mark: highlight.with(fill: rgb("f1e3b0")))
+#let told(paragraphs) = paragraphs.map(spans => spans.map(
+  ((source, names)) => names.fold(lines(source), (body, name) => styles.at(name)(body))
+).join()).join(parbreak())
 #let caption(source) = text(9pt, soft, tracking: 0.05em, smallcaps(all: true, words(source)))
 #let ornament = line(length: 12mm, stroke: 0.7pt + red)
 
@@ -44,7 +48,7 @@
       set par(justify: false)
       block(sticky: true, below: 0.65em, par(text(9.5pt, soft, emph(words(piece.question)))))
     }
-    words(piece.text)
+    told(piece.paragraphs)
     if piece.teller != "" { text(9.5pt, soft, emph[ —#sym.wj~#words(piece.teller)]) }
     parbreak()
   }

@@ -1,5 +1,4 @@
-"""Forgotten words in files that we do not write again from the record, such as the conflicted copy
-of a journal that a sync tool leaves."""
+"""Whether a file that we cannot clean still holds words that were taken back."""
 
 import io
 import mimetypes
@@ -9,8 +8,6 @@ import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from companion.files import write_whole
-from companion.record.journals.merging import another_version, without
 from companion.record.store import Erasure
 from companion.text import decoded, folded
 
@@ -18,28 +15,16 @@ _LARGEST_FILE = 100_000_000  # bytes
 _WORDS_IN_A_ROW = 8  # of an entry, that make a file a copy of it
 
 
-def cut_from(path: Path, erasure: Erasure) -> None:
-    """Only what we once wrote there: the entries' blocks, and versions kept when edits clashed."""
-    content = decoded(_content_of(path))
-    if "\0" in content:  # An archive may hold a journal, but cutting it would break it.
-        return
-    rest = without(content, erasure.numbers)
-    for text in erasure.texts:
-        words = map(re.escape, another_version(text).split())
-        rest = re.sub(r"\s+".join(words) + r" *(\r?\n|$)(\r?\n)*", "", rest)
-    if rest != content:
-        write_whole(path, rest)
-
-
 def holding(paths: Iterable[Path], erasure: Erasure) -> list[Path]:
     """Those that hold the words, in any layout or case, or that cannot be read to find out."""
     runs = {run for text in (*erasure.texts, *erasure.names) for run in _runs(text)}
-    return [path for path in paths if _may_hold(path, runs)]
+    return [path for path in paths if _may_hold(path, runs)] if runs else []
 
 
 def _may_hold(path: Path, runs: Iterable[str]) -> bool:
     try:
-        words = f" {' '.join(_words(decoded(_unzipped(_content_of(path)))))} "
+        content = decoded(_unzipped(path.read_bytes())) if may_be_text(path) else ""
+        words = f" {' '.join(_words(f'{path.stem} {content}'))} "
     except (OSError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         return True
     # One word must stand alone. Several may touch their neighbours, as in a copy of the database.
@@ -59,9 +44,8 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", folded(text))
 
 
-def _content_of(path: Path) -> bytes:
-    is_read = path.is_file() and _may_be_text(path.name, path.stat().st_size)
-    return path.read_bytes() if is_read else b""
+def may_be_text(path: Path) -> bool:
+    return path.is_file() and _may_be_text(path.name, path.stat().st_size)
 
 
 def _unzipped(content: bytes) -> bytes:
