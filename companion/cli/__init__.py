@@ -1,5 +1,6 @@
 """The command line. Heavy imports wait inside each command, to keep start-up short."""
 
+import gc
 import io
 import os
 import sys
@@ -9,6 +10,7 @@ from companion.text import mended, printable
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # Collecting at every 700 objects takes a tenth of start-up.
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         # Pipes and files carry UTF-8 on every system. A terminal shows what it can.
         if isinstance(stream, io.TextIOWrapper):

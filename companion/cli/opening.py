@@ -31,13 +31,13 @@ def warn(text: str) -> None:
 def catch_up(*logs: "Log") -> list["CampaignFiles"]:
     """Take in the players' edits and mend the journals. The record can be read without that."""
     from companion.record.journals.files import CampaignFiles
-    from companion.record.journals.labels import survey
+    from companion.record.journals.labels import Survey
 
     if logs and logs[0].db.execute("PRAGMA query_only").fetchone()[0]:
         warn("The disk is full or read-only, so new edits in the journals are not shown.")
         return []
-    labels = survey(logs[0].home) if logs else {}
-    campaigns = [CampaignFiles(log, labels) for log in logs]
+    survey = Survey(logs[0].home) if logs else None
+    campaigns = [CampaignFiles(log, survey) for log in logs]
     for files in campaigns:
         _update(files)
     return campaigns

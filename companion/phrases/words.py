@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -28,7 +29,8 @@ def _kind(character: str) -> str:
     return "other"
 
 
-def located_words(line: str) -> list[Word]:
+@lru_cache(maxsize=32)  # Each step of understanding asks again for the same few lines.
+def located_words(line: str) -> Sequence[Word]:
     """The runs of letters and the runs of digits, with where each stands."""
     found, start = [], 0
     for kind, run in groupby(line, _kind):

@@ -16,7 +16,7 @@ from companion.record import backups
 from companion.record.chronicle.exports import refresh_exports
 from companion.record.folders import beside, own_files, remove_emptied
 from companion.record.journals.files import CampaignFiles
-from companion.record.journals.labels import survey
+from companion.record.journals.labels import Survey
 from companion.record.journals.locating import files_among, is_in_sight
 from companion.record.journals.page import all_rows, own_paragraphs, path_of
 from companion.record.journals.reading import pieces_in
@@ -134,7 +134,9 @@ def _superseded(home: Home, present: Sequence[Log], source: Store) -> set[Path]:
     """The backup's journals that hold only its record, where the vault has that campaign's files
     and this record does not. They may have later stories, which are taken in."""
     known = {log.campaign.uid for log in present}
-    in_sight = {p: each for p, each in survey(home).items() if is_in_sight(home.campaigns, p)}
+    in_sight = {
+        p: each for p, each in Survey(home).look().items() if is_in_sight(home.campaigns, p)
+    }
     return {
         path_of(log, row)
         for log in source.logs()

@@ -9,7 +9,7 @@ from companion.errors import in_words
 from companion.games.entry import TOLD
 from companion.record.journals.copies import Copies
 from companion.record.journals.journal import Journal, file_for
-from companion.record.journals.labels import Label, remember_place, survey
+from companion.record.journals.labels import Label, Survey, remember_place
 from companion.record.journals.ledger import Ledger, enrol_ledger, obey_ledger
 from companion.record.journals.locating import Labels, copies_among, is_in_place, relocate
 from companion.record.journals.notes import FOLDER, Note, edited_notes, stale_notes
@@ -52,9 +52,9 @@ def enrol(log: Log, player: str) -> None:
 class CampaignFiles:
     """The vault is searched at first, and then when a file has come or gone beside ours."""
 
-    def __init__(self, log: Log, labels: Labels | None = None) -> None:
-        """`labels` spares the first search."""
-        self.log, self._given = log, labels
+    def __init__(self, log: Log, survey: Survey | None = None) -> None:
+        """Campaigns may share a `survey`."""
+        self.log, self._survey = log, survey or Survey(log.home)
         self.labels: Labels = {}
         self._copies: dict[Path, Label] = {}
         self._neighbours: set[str] | None = None
@@ -180,7 +180,7 @@ class CampaignFiles:
         home = self.log.home
         if home.campaigns != home.database.parent and not home.vault:
             remember_place(home, home.campaigns)
-        self.labels, self._given = self._given or survey(home), None
+        self.labels = self._survey.look()
         self._copies = copies_among(self.log, self.labels)
 
     def _list_neighbours(self) -> Iterator[str]:

@@ -3,8 +3,9 @@
 import json
 import os
 import re
+import time
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -20,7 +21,9 @@ STRANGERS, PLACES = ".strangers", ".places"  # files beside the database
 _HEAD = 16_384  # bytes, in which the front matter must end
 _PROPERTY = re.compile(r"^(campaign|player|name|game|started|record): *(.*?) *$", re.MULTILINE)
 _RECORD = re.compile(r"(r[0-9a-z]{9})-(journal|person|ledger|chronicle)")
-_BOOKS = (".html", ".json", ".epub", ".pdf")
+# Markdown, also as Ana.md.orig, and books.
+_CANDIDATE = re.compile(rf"\.md(?!.*{PARTIAL}$)|^chronicle.*\.(?:html|json|epub|pdf)$")
+_TICK_NS = 2 * 10**9
 _PASSED_OVER = (".git", "node_modules")
 
 
@@ -62,25 +65,46 @@ def _value(yaml: str) -> str:
     return yaml[1:-1].replace("''", "'") if yaml.startswith("'") else yaml
 
 
-def labels_under(*folders: Path) -> dict[Path, Label]:
-    return _labels(_candidates_in(list(folders), spare=set()), set())[0]
+class _Folder(NamedTuple):
+    changed_at: int
+    labels: dict[Path, Label]
+    inner: list[str]
 
 
-def survey(home: Home) -> dict[Path, Label]:
-    """Of the vault, and of every other place where this home has kept its journals.
+class Survey:
+    """Looks through the vault, and every other place where this home has kept its journals.
 
-    The player's other notes are known again by their size, date and inode, and not read twice.
+    The player's other notes are known again by their size, dates and inode, and are not read
+    twice. After the first look, neither is a folder in which no file has come or gone.
     """
-    cache, known = home.database.with_name(STRANGERS), array("q")
-    with suppress(OSError, ValueError):
-        known.frombytes(cache.read_bytes())
-    folders = [home.campaigns, home.database.parent, *_places(home)]
-    entries = _candidates_in(folders, {os.path.realpath(home.backups)})
-    labels, strangers = _labels(entries, before := set(known))
-    if strangers - before:
-        with suppress(OSError):  # Without it, only time is lost.
-            write_whole(cache, array("q", strangers).tobytes())
-    return labels
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._folders: dict[str, _Folder] = {}
+        self._cache, known = home.database.with_name(STRANGERS), array("q")
+        with suppress(OSError, ValueError):
+            known.frombytes(self._cache.read_bytes())
+        self._known, self._strangers = set(known), set[int]()
+
+    def look(self) -> dict[Path, Label]:
+        home = self._home
+        tops = [home.campaigns, home.database.parent, *_places(home)]
+        labels = _walk(tops, {os.path.realpath(home.backups)}, self._folder)
+        if not self._strangers <= self._known:
+            self._known = set(self._strangers)
+            with suppress(OSError):  # Without it, only time is lost.
+                write_whole(self._cache, array("q", self._strangers).tobytes())
+        return labels
+
+    def _folder(self, path: str) -> _Folder:
+        before = self._folders.get(path)
+        if not (before and before.changed_at == os.stat(path).st_mtime_ns):  # noqa: PTH116
+            self._folders[path] = _read_folder(path, self._known, self._strangers)
+        return self._folders[path]
+
+
+def labels_under(folder: Path) -> dict[Path, Label]:
+    return _walk([folder], set(), lambda path: _read_folder(path, set(), set()))
 
 
 def remember_place(home: Home, folder: Path) -> None:
@@ -97,21 +121,41 @@ def _places(home: Home) -> list[Path]:
     return []
 
 
-def _labels(
-    entries: Iterator[os.DirEntry[str]], known: set[int]
-) -> tuple[dict[Path, Label], set[int]]:
-    labels, strangers = {}, set()
-    for entry in entries:
+def _walk(tops: list[Path], spared: set[str], read: Callable[[str], _Folder]) -> dict[Path, Label]:
+    """Hidden folders too. None is entered twice."""
+    labels: dict[Path, Label] = {}
+    waiting = list(map(str, tops))
+    for path in waiting:
+        if (real := os.path.realpath(path)) not in spared:
+            spared.add(real)
+            with suppress(OSError):  # It has just gone, or is not for us to read.
+                folder = read(path)
+                labels |= folder.labels
+                waiting += folder.inner
+    return labels
+
+
+def _read_folder(path: str, known: set[int], strangers: set[int]) -> _Folder:
+    """It adds to `strangers` the files that have no label."""
+    changed_at = os.stat(path).st_mtime_ns  # noqa: PTH116
+    # Within one tick of a coarse clock it could change again, and keep its date.
+    folder = _Folder(changed_at if time.time_ns() - changed_at > _TICK_NS else 0, {}, [])
+    for entry in list(os.scandir(path)):
         try:
-            status = entry.stat()
-            version = hash((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-            if version not in known and (label := _label_of(entry)):
-                labels[Path(entry.path)] = label
-            else:
-                strangers.add(version)
-        except OSError:  # It has just gone, or is not for us to read.
+            if entry.is_dir():
+                folder.inner.extend([] if entry.name in _PASSED_OVER else [entry.path])
+            elif _CANDIDATE.search(entry.name) and entry.is_file():
+                status = entry.stat()
+                version = hash(
+                    (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+                )
+                if version not in known and (label := _label_of(entry)):
+                    folder.labels[Path(entry.path)] = label
+                else:
+                    strangers.add(version)
+        except OSError:
             continue
-    return labels, strangers
+    return folder
 
 
 def _label_of(entry: os.DirEntry[str]) -> Label | None:
@@ -120,21 +164,3 @@ def _label_of(entry: os.DirEntry[str]) -> Label | None:
         return label_in(head_of(entry.path))
     found = re.search(rb"r[0-9a-z]{9}(?=-chronicle)", Path(entry.path).read_bytes())
     return Label(found[0].decode(), "chronicle", "", "") if found else None
-
-
-def _candidates_in(folders: list[Path], spare: set[str]) -> Iterator[os.DirEntry[str]]:
-    """Books and Markdown, also as Ana.md.orig or in a hidden folder. None is entered twice."""
-    waiting = list(map(str, folders))
-    for folder in waiting:
-        if (real := os.path.realpath(folder)) in spare:
-            continue
-        spare.add(real)
-        with suppress(OSError), os.scandir(folder) as entries:
-            for entry in entries:
-                if entry.is_file():
-                    name = entry.name
-                    is_a_book = name.startswith("chronicle") and name.endswith(_BOOKS)
-                    if is_a_book or (".md" in name and not name.endswith(PARTIAL)):
-                        yield entry
-                elif entry.is_dir() and entry.name not in _PASSED_OVER:
-                    waiting.append(entry.path)

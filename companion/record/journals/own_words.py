@@ -10,7 +10,7 @@ from companion.record.journals import layout
 from companion.record.journals.blocks import Block, Piece, said_in
 from companion.record.journals.conflicts import conflict_in
 from companion.record.journals.edits import ANOTHER_VERSION, text_of, unwrapped
-from companion.record.journals.labels import survey
+from companion.record.journals.labels import Survey
 from companion.record.journals.locating import copies_among, is_in_sight
 from companion.record.journals.merging import placed
 from companion.record.journals.page import is_plain, own_texts, path_of, rows_of
@@ -92,7 +92,7 @@ def words_only_in(path: Path, log: Log) -> Iterator[str]:
 
 def for_search(logs: Sequence[Log]) -> Iterator[Match]:
     """In the journals and notes, and in their copies."""
-    labels = survey(logs[0].home) if logs else {}
+    labels = Survey(logs[0].home).look() if logs else {}
     for log in logs:
         rows = (*rows_of(log, "journals"), *rows_of(log, "notes"))
         files = {path_of(log, row): row.get("player") for row in rows if not is_plain(log, row)}
