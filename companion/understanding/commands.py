@@ -85,7 +85,7 @@ def misspelt(line: str, names: Sequence[str]) -> str | None:
     return None
 
 
-def _words_of(line: str) -> list[Word]:
+def _words_of(line: str) -> Sequence[Word]:
     """Only an open slot can take the rest of a very long line, so that is one word that none is."""
     said = located_words(line[:LONGEST_REQUEST])
     return [*said, Word(" ", LONGEST_REQUEST, len(line))] if line[LONGEST_REQUEST:] else said
