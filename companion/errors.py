@@ -22,6 +22,16 @@ class BadInput(CompanionError):
     exit_status = 2
 
 
+class Unloadable(CompanionError):
+    """A library is installed, but does not load. No model is to blame."""
+
+
+def unloadable(error: Exception) -> Unloadable:
+    is_a_dll = sys.platform == "win32" or "DLL" in str(error)
+    runtime = "Install Microsoft's Visual C++ Redistributable (x64), which has MSVCP140.dll."
+    return Unloadable(f"A library does not load ({error}). {runtime if is_a_dll else REINSTALL}")
+
+
 def is_disk_full(error: BaseException | None) -> bool:
     """Of a file, or of a database."""
     sqlite_says = getattr(error, "sqlite_errorname", "")

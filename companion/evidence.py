@@ -53,6 +53,8 @@ class Dictated:
     sound: bytes = field(default=b"", compare=False, repr=False)  # 16 kHz, 16-bit mono
     # If it goes on from the phrase before: the mark which that one should end with, or "".
     mark_before: str | None = None
+    draft: str = field(default="", compare=False)  # every word that was heard in the sound
+    whole: bool = field(default=True, compare=False)  # false if it was cut from longer speech
 
     def mend(self, before: str) -> str:
         """The phrase before this one, as it should now end."""

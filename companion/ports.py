@@ -1,6 +1,7 @@
 """What passes between the session and the keyboard, microphone and speaker."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
@@ -58,6 +59,11 @@ class Lull:
 
 
 @dataclass(frozen=True)
+class Copied:
+    """A fair copy is ready for the session to take."""
+
+
+@dataclass(frozen=True)
 class Notice:
     """Something that the players should be told, such as a lost microphone."""
 
@@ -72,7 +78,7 @@ class Ended:
     only_listening: bool = False  # it has failed, and someone at a terminal can still type
 
 
-Input = Typed | Heard | Lull | Notice | Ended
+Input = Typed | Heard | Lull | Copied | Notice | Ended
 Deliver = Callable[[Input], None]
 
 
@@ -129,5 +135,17 @@ class Listener(Protocol):
 
     def configure(self, settings: Settings) -> None:
         """Use this microphone from now on."""
+
+    def close(self) -> None: ...
+
+
+class Copier(Protocol):
+    """Hears stories again, slowly and well."""
+
+    @property
+    def is_installed(self) -> bool: ...
+
+    def copy(self, sound: bytes, names: Sequence[str]) -> Future[str]:
+        """The text is empty if it fails. Cancelling the job lets go of the sound."""
 
     def close(self) -> None: ...

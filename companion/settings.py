@@ -24,10 +24,9 @@ class Settings:
     microphone: str = ""
     speaker: str = ""
     engine: str = ""
-    story_engine: str = ""
 
     def __post_init__(self) -> None:
-        for name in ("wake_word", "voice", "microphone", "speaker", "engine", "story_engine"):
+        for name in ("wake_word", "voice", "microphone", "speaker", "engine"):
             if not isinstance(getattr(self, name), str):
                 raise BadInput(f"{name} must be text.")
         if not isinstance(self.speed, int | float) or not SLOWEST <= self.speed <= FASTEST:
@@ -75,6 +74,6 @@ def _meant(name: str, value: Any) -> Any:
     if isinstance(value, str) and name in ("speed", "volume"):
         with suppress(ValueError):
             return float(value.replace(",", "."))
-    if isinstance(value, str) and name in ("wake_word", "engine", "story_engine"):
+    if isinstance(value, str) and name in ("wake_word", "engine"):
         return folded(value).strip(".,!")
     return value

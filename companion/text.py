@@ -71,6 +71,15 @@ def listed(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}"
 
 
+def joined(phrases: Iterable[str]) -> str:
+    """Of a story. A phrase brings its own line breaks and quotation marks, at either end."""
+    text = ""
+    for phrase in phrases:
+        is_apart = not (text.endswith(("\n", "“")) or phrase.startswith(("\n", "”")))
+        text += f" {phrase}" if is_apart else phrase
+    return text.strip()
+
+
 def counted(count: int, one: str, many: str = "") -> str:
     """'1 die', '3 dice'."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"

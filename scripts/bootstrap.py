@@ -17,6 +17,8 @@ VENV = ROOT / ".venv"
 WINDOWS = sys.platform == "win32"
 PYTHON = VENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
 PROGRAM = PYTHON.with_stem("companion")
+PIP = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-input"]
+PIP.append("--prefer-binary")  # an older wheel, rather than a newer version to compile
 
 VOICE_PACKAGES = ["libportaudio2", "espeak-ng"]
 TEST_PACKAGES = [
@@ -30,18 +32,22 @@ TEST_PACKAGES = [
     "strace",
     "tmux",
 ]
-TEST_EXTRAS = ["whisper", "piper", "pdf", "dev"]
-OFFERS = {  # what each model is called, and why it is wanted
-    "moonshine": ("the speech model, Moonshine", "Voice is far better with Moonshine."),
-    "vosk": ("the speech model, Vosk", "Voice needs Vosk."),
-    "meanings": ("the sentence model", "The sentence model lets you use your own words."),
+TEST_EXTRAS = ["piper", "pdf", "dev"]
+OFFERS = {
+    "moonshine": "hearing (Moonshine)",
+    "vosk": "hearing (Vosk)",
+    "meanings": "understanding your own words (the sentence model)",
+    "whisper": "a fair copy of each story (Whisper small), which downloads while you play",
+    "piper": "a natural voice (Piper, under the GPL-3.0 licence)",
 }
+SMALL = ("moonshine", "vosk", "meanings")
+WHISPER_WANTED = VENV / "whisper-wanted"  # until its download has ended, well or badly
 USAGE = """\
 Usage: scripts/play [GAME] [OPTIONS]   play; the same as `companion play ...`
        scripts/play COMMAND [ARGS]     the same as `companion COMMAND ...`
 
 The first run makes .venv/, installs the libraries and system packages, and offers the
-speech and sentence models. Later runs start at once and need no network.
+speech models. Later runs start at once and need no network.
 
 Try:   scripts/play
        scripts/play --players "Ana,Bo" --dice physical
@@ -89,21 +95,52 @@ def start(arguments: list[str]) -> None:
 def offer_models() -> None:
     """Each is offered once, and all that are new in one question."""
     from companion.home import find_home
-    from companion.voice.models.catalogue import installed, recommended
+    from companion.voice.models.catalogue import has_library, installed, recommended
+
+    models = find_home().models
+    natural = ["piper"] if sys.platform == "linux" and has_library("moonshine") else []
+    new = [name for name in (*recommended(), *natural) if not (VENV / f"{name}-offered").exists()]
+    if names := [name for name in new if not installed(models, name)]:
+        chosen = choose(names)
+        if "piper" in chosen and not has_library("piper"):
+            succeeds(*PIP, "--constraint", "constraints.txt", "piper-tts", cwd=ROOT)
+        if now := [name for name in chosen if name != "whisper"]:
+            succeeds(PYTHON, "-P", "-m", "companion", "setup", *now)
+        if later := {"whisper"}.intersection(chosen):
+            WHISPER_WANTED.touch()
+        if missing := " ".join(n for n in names if n not in later and not installed(models, n)):
+            tell(f"Going on without that. To get it later: scripts/play setup {missing}")
+        for name in names:
+            (VENV / f"{name}-offered").touch()
+    if WHISPER_WANTED.exists():
+        tell("Whisper is downloading. Until it is here, stories keep their first drafts.")
+        quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        subprocess.Popen([PYTHON, "-P", __file__, "fetch"], start_new_session=True, **quiet)
+
+
+def choose(names: list[str]) -> list[str]:
     from companion.voice.models.sources import DOWNLOADS
 
-    new = [name for name in recommended() if not (VENV / f"{name}-offered").exists()]
-    if not (names := [name for name in new if not installed(find_home().models, name)]):
-        return
-    titles, reasons = zip(*(OFFERS[name] for name in names), strict=True)
-    size = sum(file.size for name in names for file in DOWNLOADS[name])
-    question = f"{' '.join(reasons)}\nDownload {', and '.join(titles)} ({size / 1e6:.0f} MB)?"
-    if agrees(question):
-        succeeds(PYTHON, "-P", "-m", "companion", "setup", *names)
-    if missing := " ".join(name for name in names if not installed(find_home().models, name)):
-        tell(f"Going on without that. To get it later: scripts/play setup {missing}")
+    def size(names: list[str]) -> str:
+        return f"{sum(file.size for name in names for file in DOWNLOADS[name]) / 1e6:,.0f} MB"
+
+    tell("For the best evening, Companion would like these. After that it needs no network.")
     for name in names:
-        (VENV / f"{name}-offered").touch()
+        tell(f"{size([name]):>9}  {OFFERS[name]}")
+    small = [name for name in names if name in SMALL]
+    if small and small != names:
+        tell(f"Type s for the small set, which only hears and understands ({size(small)}).")
+    answer = ask(f"Download {size(names)}?")
+    return small if answer == "s" else names if answer == "y" else []
+
+
+def fetch(_: list[str]) -> None:
+    """In the background. If the machine is shut down meanwhile, the next start goes on with it."""
+    import psutil
+
+    psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS if WINDOWS else 19)
+    succeeds(PYTHON, "-P", "-m", "companion", "setup", "whisper")
+    WHISPER_WANTED.unlink(missing_ok=True)
 
 
 def test(arguments: list[str]) -> None:
@@ -125,13 +162,11 @@ def install_libraries(extras: list[str]) -> None:
     if not ((VENV / "pyvenv.cfg").exists() and output(PYTHON, "-P", "-m", "pip", "--version")):
         make_venv()
     tell("Installing Python libraries. The first time, this takes a few minutes.")
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-input"]
-    pip.append("--prefer-binary")  # an older wheel, rather than a newer version to compile
     # Relative paths, because pip reads spaces and brackets in a path as syntax.
     project = ["--editable", f".[{','.join(extras)}]" if extras else "."]
-    if not succeeds(*pip, "--constraint", "constraints.txt", *project, cwd=ROOT):
+    if not succeeds(*PIP, "--constraint", "constraints.txt", *project, cwd=ROOT):
         tell("The tested versions could not be installed here. Trying others.")
-        if not succeeds(*pip, *project, cwd=ROOT):
+        if not succeeds(*PIP, *project, cwd=ROOT):
             sys.exit("The libraries could not be installed. Check the network and run this again.")
     for stamp in stamps:
         stamp.write_bytes(state)
@@ -161,7 +196,7 @@ def install_packages(packages: list[str]) -> bool:
         return True
     names = " ".join(missing)
     sudo = [] if is_root() else ["sudo"]
-    if not sudo or (shutil.which("sudo") and agrees(f"Install these with sudo: {names}?")):
+    if not sudo or (shutil.which("sudo") and ask(f"Install these with sudo: {names}?") == "y"):
         tell(f"Installing system packages: {names}")
         apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-y"]
         succeeds(*apt, "update")  # one dead source fails an update, so go on regardless
@@ -192,12 +227,13 @@ def output(*command: str | Path) -> str:
     return result.stdout.decode(errors="replace")
 
 
-def agrees(question: str) -> bool:
+def ask(question: str) -> str:
+    """The answer's first letter. Enter alone is a "y", and nobody there is an "n"."""
     if not at_terminal():
-        return False
+        return "n"
     print(f"{question} [Y/n] ", end="", file=sys.stderr, flush=True)
     answer = sys.stdin.buffer.readline()
-    return bool(answer) and answer.strip()[:1] in b"Yy"
+    return (answer.strip()[:1].decode(errors="replace").lower() or "y") if answer else "n"
 
 
 def tell(text: str) -> None:
@@ -213,7 +249,7 @@ def is_root() -> bool:
 
 
 if __name__ == "__main__":
-    jobs = {"play": play, "start": start, "test": test}
+    jobs = {"play": play, "start": start, "fetch": fetch, "test": test}
     try:
         jobs[sys.argv[1]](sys.argv[2:])
     except KeyboardInterrupt:

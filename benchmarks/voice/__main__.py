@@ -11,11 +11,12 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.voice import live, peers
-from benchmarks.voice.sounds import install_voices
+from benchmarks.voice.sounds import install_stock_whisper, install_voices
 from benchmarks.voice.trials import Trial, Trials
 from benchmarks.voice.wordings import Wordings
 from companion.home import find_home
 from companion.voice.models.catalogue import ENGINES, installed, usable_engines
+from companion.voice.models.installer import open_installer
 
 _MOST_FOR_SLOW_PEERS = 30  # clips in a row
 
@@ -31,10 +32,12 @@ def main() -> None:
     options, models = parser.parse_args(), find_home().models
     if not (options.recordings / "orders" / "phrases.txt").is_file():
         parser.error(f"{options.recordings} must hold digits, words, orders, wake and noise.")
+    with open_installer(models) as installer:
+        for name in ("moonshine", "meanings", "whisper"):
+            if not installed(models, name):
+                installer.download(name)
     usable = usable_engines(models)
-    if not installed(models, "meanings"):
-        parser.error("Run: companion setup meanings")
-    if missing := {"moonshine", "whisper", *options.engine}.difference(usable):
+    if missing := set(options.engine).difference(usable):
         parser.error(f"Run: companion setup {' '.join(sorted(missing))}")
     wordings = Wordings(options.recordings.parent / "wordings", not options.tuning)
     trials = Trials(options.recordings, wordings, models, not options.tuning).by_name()
@@ -42,6 +45,7 @@ def main() -> None:
     if unknown := set(rows).difference(trials, live.ROWS):
         parser.error(f"There is no row {min(unknown)}. Choose from {', '.join(trials | live.ROWS)}")
     install_voices(models)
+    install_stock_whisper(models)
     engines = dict.fromkeys(["moonshine", *options.engine, *["vosk"] * ("vosk" in usable)])
     columns = [*engines, *[peers.STOCK] * (not options.no_stock)]
     print(f"| Measure | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")

@@ -73,7 +73,7 @@ def hearing_time(models: Path) -> str:
             command, stdout=subprocess.PIPE, env=os.environ | at.environment
         ) as program:
             ours = [time.monotonic() for _ in program.stdout or ()]
-        whisper, theirs = WhisperModel(str(models / "whisper"), compute_type="int8"), []
+        whisper, theirs = WhisperModel(str(models / "whisper-base"), compute_type="int8"), []
         for file in files:
             list(whisper.transcribe(soundfile.read(file, dtype="float32")[0], language="en")[0])
             theirs.append(time.monotonic())

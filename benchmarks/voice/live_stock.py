@@ -40,7 +40,7 @@ def _utterance(chunks: "queue.SimpleQueue[Samples]") -> Samples:
 
 
 def main(models: Path, scratch: Path) -> None:
-    whisper = WhisperModel(str(models / "whisper"), compute_type="int8")
+    whisper = WhisperModel(str(models / "whisper-base"), compute_type="int8")
     voice, vocabulary = SystemEngine(scratch, ""), Vocabulary([row.phrase for row in ROWS.values()])
     voice.render("Ready.", 1)
     chunks: queue.SimpleQueue[Samples] = queue.SimpleQueue()

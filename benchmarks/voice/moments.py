@@ -31,7 +31,8 @@ def _moments(models: Path) -> dict[str, Context]:
     yes_or_no = replace(table.vocabulary, answers=among(["yes", "no"]).vocabulary.answers)
     return {
         "table": table,
-        "computer": replace(table, wake_word="computer"),
+        **{word: replace(table, wake_word=word) for word in ("computer", "alexa", "snowboy")},
+        "plain story": STORY,
         "face": FACE,
         "choices": among(CHOICES),
         "yes or no": replace(table, vocabulary=yes_or_no, needs_wake=False),

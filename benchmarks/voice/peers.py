@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.voice.moments import moment
-from companion.cli.listening import is_action, sentences, understood
+from companion.cli.listening import fair_copy, is_action, sentences, understood
 from companion.evidence import Heard, Reading
 from companion.phrases.carriers import after_wake_word
 from companion.phrases.grammar import grammar
@@ -15,6 +15,7 @@ from companion.understanding import Context, understand_heard
 from companion.understanding.meanings import FollowUp, Meaning, Told
 from companion.understanding.own_phrases import listening_for
 from companion.voice.audio.samples import RATE, Samples, chunked
+from companion.voice.hearing.copier import BackgroundCopier
 from companion.voice.hearing.recogniser import Recogniser
 
 STOCK = "stock faster-whisper"
@@ -44,7 +45,8 @@ def _outcomes(meaning: Meaning) -> list[str]:
 
 @cache
 def _companion(engine: str, models: Path) -> Peer:
-    recogniser = Recogniser(models, Settings(engine=engine, story_engine=engine))
+    recogniser = Recogniser(models, Settings(engine=engine))
+    copier = BackgroundCopier(models)
 
     def peer(samples: Samples, context: Context | str) -> list[str]:
         chunks = chunked([samples], RATE)
@@ -53,6 +55,11 @@ def _companion(engine: str, models: Path) -> Peer:
             if isinstance(context, str)
             else understood(recogniser, chunks, context)
         )
+        if isinstance(context, Context) and context.takes_story and not context.vocabulary.phrases:
+            lines, draft = list(lines), ""
+            for phrase in (meaning.phrase for _, meaning in lines if isinstance(meaning, Told)):
+                draft = f"{phrase.mend(draft)} {phrase.text}".strip()
+            return [draft, fair_copy(copier, draft, lines, context.names)]
         return [outcome for _, meaning in lines for outcome in _outcomes(meaning)]
 
     return peer
@@ -63,7 +70,7 @@ def _stock(models: Path) -> Peer:
     """At its defaults but for the language, with its words given to the companion's parser."""
     from faster_whisper import WhisperModel
 
-    model = WhisperModel(str(models / "whisper"), compute_type="int8")
+    model = WhisperModel(str(models / "whisper-base"), compute_type="int8")
 
     def peer(samples: Samples, context: Context | str) -> list[str]:
         text = "".join(each.text for each in model.transcribe(samples, language="en")[0]).strip()

@@ -57,14 +57,18 @@ def acts(cases: Sequence[Case], heard: Heard) -> str:
 
 
 def story_errors(cases: Sequence[Case], heard: Heard) -> str:
+    """A story is heard as its draft and then its fair copy, or by a peer as one text."""
     names = {name.lower() for name in lines.story_names()}
-    errors = total = missed = named = 0
-    for case, phrases in zip(cases, heard, strict=True):
-        told, written = spoken(case.wanted), spoken(" ".join(phrases).replace(STORY, ""))
-        errors, total = errors + Levenshtein.distance(told, written), total + len(told)
-        named += len(names.intersection(told))
-        missed += len(names.intersection(told).difference(written))
-    return f"{errors / total:.1%} of {total}; {missed} of {named}"
+    told = [spoken(case.wanted) for case in cases]
+    words, named = sum(map(len, told)), sum(len(names.intersection(each)) for each in told)
+    figures = []
+    for version in (-1, 0):
+        written = [spoken("".join(each[version:][:1]).replace(STORY, "")) for each in heard]
+        errors = sum(map(Levenshtein.distance, told, written))
+        missed = sum(len(names & {*a} - {*b}) for a, b in zip(told, written, strict=True))
+        of_names = f"; {missed} of {named}" if named else ""
+        figures.append(f"{errors / words:.1%} of {words}{of_names}")
+    return f"{figures[0]} (the draft: {figures[1]})" if max(map(len, heard)) > 1 else figures[0]
 
 
 def is_meant(action: str, wanted: str) -> bool:

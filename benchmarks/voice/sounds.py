@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import wave
@@ -16,7 +17,9 @@ import numpy as np
 import soxr
 
 from companion.voice.audio.samples import CHUNK, RATE, Samples
+from companion.voice.models.download import download
 from companion.voice.models.sources import PIPER_VOICES, pins
+from companion.voice.models.whisper_checkpoint import convert
 from tests.support.voices import PLAYERS, download_voices
 
 _CACHE = Path(tempfile.gettempdir()) / "companion-benchmark-speech"
@@ -60,6 +63,25 @@ HELD_OUT_VOICES = (
 )
 
 
+_WHISPER_BASE = pins(
+    "openai/whisper-base/resolve/e37978b90ca9030d5170a5c07aadb050351a65bb",
+    """config.json 1_983 a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1
+    generation_config.json 3_807
+        444b3f636d2fff89dd9ecf549e2a085b61f7ff0fa0246d4628bac6a3b8cc9ba4
+    tokenizer.json 2_480_466 27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566
+    model.safetensors 290_403_936
+        07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b""",
+)
+
+
+def install_stock_whisper(models: Path) -> None:
+    """Whisper base, which the companion itself does not install."""
+    if not (models / "whisper-base").is_dir():
+        files = [download(file, models / ".downloads" / "whisper-base") for file in _WHISPER_BASE]
+        convert(files[0].parent, models / "whisper-base")
+        shutil.rmtree(files[0].parent)
+
+
 def install_voices(models: Path) -> None:
     download_voices(models / "piper", (*PLAYERS, *_MORE_VOICES))
 
@@ -75,20 +97,28 @@ def speech(text: str, voice: Voice, models: Path) -> Samples:
     return np.asarray(np.load(kept), np.float32)
 
 
-def in_room(samples: Samples, noise: Samples | None) -> Samples:
-    """With a margin on each side, and any noise 10 dB below the speech.
+def in_room(samples: Samples, noise: Samples | None, room: Samples | None = None) -> Samples:
+    """With a margin on each side, and any noise 10 dB below the speech. From across a `room`, which
+    is an impulse response, the noise is 20 dB below.
 
     The speech's level is that of its 32 ms frames that are within 20 dB of the loudest.
     """
     padded = np.pad(samples, _MARGIN)
     if noise is None:
         return padded
+    if room is not None:
+        size = len(padded) + len(room)
+        echoing = np.fft.irfft(np.fft.rfft(padded, size) * np.fft.rfft(room, size))[: len(padded)]
+        padded = echoing * np.abs(padded).max() / np.abs(echoing).max() / 2
     start = zlib.crc32(samples.tobytes()) % len(noise)
     stretch = np.resize(np.roll(noise, -start), len(padded))
-    power = np.square(samples[: len(samples) // CHUNK * CHUNK]).reshape(-1, CHUNK).mean(axis=1)
+    heard = samples if room is None else padded
+    power = np.square(heard[: len(heard) // CHUNK * CHUNK]).reshape(-1, CHUNK).mean(axis=1)
     level = power[power > power.max() / 100].mean()
     return np.asarray(
-        padded + np.sqrt(level / 10 / np.square(stretch).mean()) * stretch, np.float32
+        padded
+        + np.sqrt(level / (10 if room is None else 100) / np.square(stretch).mean()) * stretch,
+        np.float32,
     )
 
 

@@ -76,12 +76,22 @@ class Trials:
         once, twice, right = self._once, self._twice, right_and_wrong
         orders = (self.recordings / "orders" / "phrases.txt").read_text("utf-8")
         bare = "Synthetic safety and dictation words, with no wake word"
+        far, word = self._far, "snowboy" if self.held_out else "alexa"
+        other, other_wake = 'Another wake word, then "stop"', partial(self._wake, f"{word}_*", 1)
+        accents = "Word errors, English as a second language"
         trials = {
             **twice("digits", "Real digits", self._digits, "face", right),
             **once("others", "Other real words taken for a digit", self._others, "face", acts),
             **once("choices", "Real one-word choices", self._choices, "choices", right),
             **twice("orders", "Real long orders", self._orders, orders, orders_right),
             **twice("wake", 'A real wake word, then "stop"', self._wake, "computer", right),
+            **far("digits", "Real digits", self._digits, "face", right),
+            **far("choices", "Real one-word choices", self._choices, "choices", right),
+            **once("other-wake", f"{other}, close", other_wake, word, right),
+            **far("other-wake", other, other_wake, word, right),
+            **once("accents", f"{accents}, close", self._accents, "plain story", story_errors),
+            **far("accents", accents, self._accents, "plain story", story_errors),
+            **far("commands", "Synthetic commands", self._commands, "table", right),
             **twice("commands", "Synthetic commands", self._commands, "table", right),
             **once("bare", bare, self._bare, "dictating", right),
             **once("talk", "Actions from synthetic table talk", self._talk, "table", acts),
@@ -123,6 +133,22 @@ class Trials:
         quiet = self._once(name, f"{row}, quiet", cases, where, score)
         return quiet | self._once(f"{name}-noise", f"{row}, 10 dB", cases, where, score, True)
 
+    def _far(
+        self, name: str, row: str, cases: Callable[[], list[Case]], where: str, score: Score
+    ) -> dict[str, Trial]:
+        def played() -> list[Case]:
+            names = ("kitchen", "hall") if self.held_out else ("living-room",)
+            rooms = cycle([_read(self.recordings / "rooms" / f"{each}-far.wav") for each in names])
+            return [
+                Case(in_room(said, self._noise, next(rooms)), wanted) for said, wanted in cases()
+            ]
+
+        return {f"{name}-far": Trial(f"{row}, across a table", played, where, score)}
+
+    def _accents(self) -> list[Case]:
+        said = json.loads((self.recordings / "stories" / "said.json").read_bytes())
+        return [Case(_read(file), said[file.name]) for file in self._takes("stories/*.flac")]
+
     @cached_property
     def _noise(self) -> Samples:
         return np.array_split(_read(self.recordings / "noise" / "kitchen.flac"), 2)[self.held_out]
@@ -137,8 +163,8 @@ class Trials:
             if wanted(word) and zlib.crc32(speaker.encode()) % 2 == self.held_out
         ]
 
-    def _takes(self, pattern: str) -> list[Path]:
-        return sorted(self.recordings.glob(pattern))[self.held_out :: 2]
+    def _takes(self, pattern: str, every: int = 2) -> list[Path]:
+        return sorted(self.recordings.glob(pattern))[self.held_out % every :: every]
 
     def _digits(self) -> list[Case]:
         files = sorted(self.recordings.glob("digits/[0-9]_*_*.wav"))
@@ -166,12 +192,12 @@ class Trials:
             Case(_read(file), " ".join(said[file.name])) for file in self._takes("orders/*.flac")
         ]
 
-    def _wake(self) -> list[Case]:
+    def _wake(self, takes: str = "computer_*", every: int = 2) -> list[Case]:
         """Two people's recordings, with a short breath between."""
         stops, breath = cycle(self._words("stop".__eq__)), np.zeros(RATE // 5, np.float32)
         return [
             Case(np.concatenate([_trimmed(_read(file)), breath, _trimmed(stop.samples)]), "stop")
-            for file, stop in zip(self._takes("wake/computer_*.flac"), stops, strict=False)
+            for file, stop in zip(self._takes(f"wake/{takes}.flac", every), stops, strict=False)
         ]
 
     def _voiced(self, said: Iterable[lines.Line]) -> list[Case]:

@@ -10,6 +10,7 @@ from companion.cli import (
     odds,
     play,
     record,
+    rehear,
     roll,
     say,
     setup,
@@ -47,6 +48,7 @@ app.command()(setup.setup)
 app.command()(tables.draw)
 app.add_typer(tables.app, name="tables")
 app.command()(hear.hear)
+app.command()(rehear.rehear)
 app.command()(soundcheck.soundcheck)
 app.command()(say.say)
 app.command()(doctor.doctor)

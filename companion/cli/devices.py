@@ -39,7 +39,7 @@ def open_ports(
     inbox, screen = Inbox(), _screen(as_json, plain)
     _stop_cleanly_on_signals(inbox)
     with ExitStack() as opened:
-        speaker = listener = None
+        speaker = listener = copier = None
         if by_default if speak is None else speak:
             from companion.voice.speech.speaker import QueuedSpeaker
 
@@ -47,11 +47,14 @@ def open_ports(
                 speaker = QueuedSpeaker(home.models, inbox.put, settings)
                 opened.callback(speaker.close)
         if audio or (by_default if voice is None else voice):
+            from companion.voice.hearing.copier import BackgroundCopier
             from companion.voice.hearing.listener import ThreadedListener
 
             with _or_go_on(screen, "by keyboard"):
                 listener = ThreadedListener(home.models, inbox.put, speaker, audio, settings)
                 opened.callback(listener.close)
+                copier = BackgroundCopier(home.models, inbox.put)
+                opened.callback(copier.close)
                 if has_library("moonshine") and not installed(home.models, "moonshine"):
                     screen.notice(_WITHOUT_MOONSHINE)
         keyboard: Keyboard
@@ -64,7 +67,7 @@ def open_ports(
             from companion.console.pipe import PipeKeyboard
 
             keyboard = PipeKeyboard(inbox, ends_play=listener is None)
-        yield Ports(inbox, keyboard, screen, speaker, listener)
+        yield Ports(inbox, keyboard, screen, speaker, listener, copier)
 
 
 def _screen(as_json: bool, plain: bool) -> Screen:

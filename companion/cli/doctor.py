@@ -1,14 +1,14 @@
 from pathlib import Path
 
-from companion.errors import BadInput, CompanionError, in_words
+from companion.errors import BadInput, CompanionError, Unloadable, in_words
 from companion.home import Home, find_home
 from companion.text import printable
 from companion.voice.models import catalogue
 
 _ROLES = {
-    "moonshine": "It is the default for commands and stories (67 MB).",
+    "moonshine": "It hears commands, and the drafts of stories (67 MB).",
     "vosk": "It is the light engine, which also gives live captions (41 MB).",
-    "whisper": "Optional: another engine for stories.",
+    "whisper": "It makes a fair copy of each story (969 MB).",
     "piper": "Optional: a natural voice.",
     "meanings": "It understands commands in your own words (24 MB).",
 }
@@ -67,8 +67,13 @@ def _model(models: Path, name: str) -> tuple[bool | None, str]:
         return absent, f"No library. {_ROLES[name]} {catalogue.library_remedy(name)}"
     if not folder:
         return absent, f"Not installed. {_ROLES[name]} To get it, {setup}"
-    if not is_whole(name, folder):
-        return False, f"{folder} is damaged or does not load. To mend it, {setup}"
+    try:
+        if not is_whole(name, folder):
+            return False, f"{folder} is damaged or does not load. To mend it, {setup}"
+    except Unloadable as error:
+        return False, str(error)
+    if name == "whisper" and catalogue.is_lesser_whisper(folder):
+        return True, f"{folder}. Whisper small makes half as many errors. To get it, {setup}"
     return True, str(folder)
 
 

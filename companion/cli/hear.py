@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import replace
 from enum import StrEnum
 from glob import glob
@@ -13,7 +14,7 @@ import typer
 from companion.cli.opening import warn
 from companion.errors import BadInput, CompanionError
 from companion.home import Home, find_home
-from companion.text import decoded, printable
+from companion.text import decoded, joined, printable
 
 if TYPE_CHECKING:
     from companion.evidence import Heard
@@ -54,7 +55,7 @@ def hear(
     as_json: Annotated[bool, typer.Option("--json", help="One JSON line for each file.")] = False,
 ) -> None:
     """Show how recordings are understood."""
-    from companion.cli.listening import sentences, understood
+    from companion.cli.listening import fair_copy, open_copier, sentences, understood
     from companion.ports import Guide
     from companion.settings import load_settings
     from companion.voice.audio.recording import Recording
@@ -71,23 +72,29 @@ def hear(
     context = replace(context, wake_word=settings.wake_word)
     if engine:
         _require(engine, home.models)
-        settings = replace(settings, engine=engine, story_engine=engine)
+    if engine is Engine.WHISPER and taken_as is not TakenAs.STORY:
+        raise BadInput("Whisper hears stories alone. Add: --as story")
+    if engine := None if engine is Engine.WHISPER else engine:
+        settings = replace(settings, engine=engine)
     recogniser = Recogniser(home.models, settings)
     if engine and recogniser.engine != engine:
         raise CompanionError(f"The {engine} model is damaged. Run: companion setup {engine}")
     for notice in recogniser.notices(Guide({}, settings.wake_word)):
         warn(notice)
-    for file, recording in zip(files, recordings, strict=True):
-        heard, command, outcome = _outcome(
-            sentences(recogniser, recording.chunks(), templates)
-            if templates
-            else understood(recogniser, recording.chunks(), context)
-        )
-        if as_json:
-            print(json.dumps({"file": str(file), "heard": heard, "command": command}), flush=True)
-        else:
+    with closing(open_copier(home)) as copier:
+        for file, recording in zip(files, recordings, strict=True):
+            lines = list(
+                sentences(recogniser, recording.chunks(), templates)
+                if templates
+                else understood(recogniser, recording.chunks(), context)
+            )
+            heard, command, outcome = _outcome(lines)
+            found = {"file": str(file), "heard": heard, "command": command}
+            if taken_as is TakenAs.STORY:
+                found |= {"heard": fair_copy(copier, heard, lines), "draft": heard}
             outcome = "" if taken_as is TakenAs.STORY else f" -> {outcome}"
-            print(printable(f"{file}: {heard or '(no speech)'}{outcome}"), flush=True)
+            shown = printable(f"{file}: {found['heard'] or '(no speech)'}{outcome}")
+            print(json.dumps(found) if as_json else shown, flush=True)
 
 
 def _matches(file: Path) -> list[Path]:
@@ -101,25 +108,26 @@ def _outcome(lines: Iterable[tuple["Heard", "Meaning"]]) -> tuple[str, str | Non
     from companion.cli.listening import is_action
     from companion.understanding.meanings import FollowUp, Told
 
-    words, outcomes, actions = "", [], []
+    said, outcomes, actions = [""], [], []
     for heard, meaning in lines:
         if isinstance(meaning, Told):
-            words = f"{meaning.phrase.mend(words)} {meaning.phrase.text}".strip()
+            said[-1] = meaning.phrase.mend(said[-1])
+            said += filter(None, [meaning.phrase.text])
             continue
-        words = f"{words} {heard.words}".strip()
+        said += filter(None, [heard.words])
         if is_action(meaning):
             actions.append(str(meaning))
         elif isinstance(meaning, FollowUp):
             outcomes.append(f"asks: {meaning.question}")
-    return words, next(iter(actions), None), [*actions, *outcomes, "no action"][0]
+    return joined(said), next(iter(actions), None), [*actions, *outcomes, "no action"][0]
 
 
 def _require(engine: str, models: Path) -> None:
-    from companion.voice.models.catalogue import has_library, library_remedy, usable_engines
+    from companion.voice.models.catalogue import has_library, installed, library_remedy
 
     if not has_library(engine):
         raise CompanionError(f"The {engine} library is missing. {library_remedy(engine)}")
-    if engine not in usable_engines(models):
+    if engine != "pocketsphinx" and not installed(models, engine):
         raise CompanionError(f"The {engine} model is not installed. Run: companion setup {engine}")
 
 

@@ -1,15 +1,17 @@
 """Hearing and understanding a recording with no session behind it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from companion.evidence import Heard
+from companion.evidence import Dictated, Heard
 from companion.home import Home
 from companion.phrases import Answer, Answers, Command, Vocabulary
+from companion.ports import Copier, Input, Notice
 from companion.sentence_model import Likenesses
 from companion.understanding import Context, listening_in, understand_heard
-from companion.understanding.meanings import Called, Meaning
+from companion.understanding.fair_copy import with_fair_copy
+from companion.understanding.meanings import Called, Meaning, Told
 from companion.voice.models.catalogue import has_library, installed
 
 if TYPE_CHECKING:
@@ -56,6 +58,35 @@ def sentences(
     for utterance in utterances(chunks):
         heard, _ = gather(recogniser.ask, Speech(utterance, 0), listening)
         yield heard, sentence_in(heard)
+
+
+def open_copier(home: Home) -> Copier:
+    from companion.cli.opening import warn
+    from companion.voice.hearing.copier import BackgroundCopier
+
+    def tell(event: Input) -> None:
+        if isinstance(event, Notice):
+            warn(event.text)
+
+    return BackgroundCopier(home.models, tell)
+
+
+def fair_copy(
+    copier: Copier, story: str, lines: Iterable[tuple[Heard, Meaning]], names: Sequence[str] = ()
+) -> str:
+    """The story as play would leave it."""
+    from companion.session.fair_copies import stretch_is_full
+
+    stretches: list[list[Dictated]] = [[]]
+    for phrase in (meaning.phrase for _, meaning in lines if isinstance(meaning, Told)):
+        stretches += [[]] if stretch_is_full(stretches[-1], phrase) else []
+        stretches[-1].append(phrase)
+    if not (stretches[0] and copier.is_installed):
+        return story
+    drafts = [" ".join(phrase.draft for phrase in each) for each in stretches]
+    jobs = [copier.copy(b"".join(phrase.sound for phrase in each), names) for each in stretches]
+    copies = (job.result() or draft for job, draft in zip(jobs, drafts, strict=True))
+    return with_fair_copy(story, " ".join(drafts), " ".join(copies), names)
 
 
 def is_action(meaning: Meaning) -> bool:

@@ -9,7 +9,19 @@ import typer
 from companion.errors import BadInput, CompanionError
 from companion.home import Home, find_home
 from companion.text import listed, printable
-from companion.voice.models.catalogue import ENGINES, NAMES, engine_in_use, has_library, installed
+from companion.voice.models.catalogue import (
+    ENGINES,
+    NAMES,
+    engine_in_use,
+    has_library,
+    installed,
+    is_lesser_whisper,
+)
+
+_BETTER_WHISPER = (
+    "Whisper small makes half as many errors as this one. To get its 969 MB in its place, run: "
+    "companion setup whisper"
+)
 
 
 def setup(
@@ -46,8 +58,8 @@ def setup(
                 )
             jobs = {name: partial(installer.install, name, found[name]) for name in wanted or found}
         else:
-            wanted = wanted or [name for name in NAMES if has_library(name)]
-            needed = [name for name in wanted if _needs_download(home.models, name)]
+            names = wanted or [name for name in NAMES if has_library(name)]
+            needed = [name for name in names if _needs_download(home.models, name, name in wanted)]
             jobs = {name: partial(installer.download, name) for name in needed}
         statuses = {name: _attempt(name, job) for name, job in jobs.items()}
     if new := [name for name in ENGINES if statuses.get(name) == 0]:
@@ -56,12 +68,17 @@ def setup(
     raise typer.Exit(worst if source else min(worst, 1))  # 2 is for the user's own bad input
 
 
-def _needs_download(models: Path, name: str) -> bool:
+def _needs_download(models: Path, name: str, is_named: bool) -> bool:
     from companion.voice.models.health import is_whole
 
     folder = installed(models, name)
     if folder and is_whole(name, folder):
+        is_lesser = name == "whisper" and is_lesser_whisper(folder)
+        if is_lesser and is_named:
+            return True
         print(f"{name}: already installed.", flush=True)
+        if is_lesser:
+            print(_BETTER_WHISPER, file=sys.stderr)
         return False
     if folder:
         print(f"{name}: the installed copy is damaged. Downloading a new one.", file=sys.stderr)

@@ -58,7 +58,7 @@ def soundcheck(
     scores = {}
     print("\nEngine        Lines right  Wrong actions  Word errors in stories")
     for engine in usable_engines(home.models):
-        recogniser = Recogniser(home.models, replace(settings, engine=engine, story_engine=engine))
+        recogniser = Recogniser(home.models, replace(settings, engine=engine))
         for notice in recogniser.notices(Guide({}, settings.wake_word)):
             warn(notice)
         if recogniser.engine == engine:
@@ -69,9 +69,8 @@ def soundcheck(
         raise CompanionError("No engine made out the lines, so nothing has changed. Move closer.")
     # In a tie, the first is kept: they are listed with the preferred first.
     best = max(scores, key=lambda engine: scores[engine].points)
-    for_stories = min(scores, key=lambda engine: (scores[engine].word_errors, engine != best))
-    save_settings(home.settings, replace(settings, engine=best, story_engine=for_stories))
-    print(f"\nFrom now on, {best} hears commands and {for_stories} hears stories.")
+    save_settings(home.settings, replace(settings, engine=best))
+    print(f"\nFrom now on, {best} hears commands.")
 
 
 def _utterances(chunks: Iterator["Samples"]) -> Iterator["Samples"]:

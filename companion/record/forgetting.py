@@ -13,9 +13,8 @@ from companion.games.entry import PASSAGES, TOLD, Kind, person_key
 from companion.games.protocol import Game
 from companion.record.games import game_of
 from companion.record.store import Entries, Erasure, Log, Stored
-from companion.record.store.entries import joined
 from companion.record.store.erasure import whole
-from companion.text import folded
+from companion.text import folded, joined
 
 # A roll as it is told: "2d6 for poison, needing 7 or more: 3 and 5. Total 8."
 _REASON = re.compile(r" for (?P<words>.+?)(?=(, needing [^:]*)?: [^:]*$)")

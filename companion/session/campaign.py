@@ -1,6 +1,6 @@
 """A campaign being played: it turns answers and commands into stored steps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
@@ -14,13 +14,13 @@ from companion.phrases import Command
 from companion.record.chronicle.exports import export
 from companion.record.store import Log, Moved, Revision
 from companion.record.store.connection import StoreTrouble, explained
-from companion.record.store.entries import joined
 from companion.record.store.patches import without_gaps
 from companion.replies import Part, Unspoken, Wipe
+from companion.session.fair_copies import FairCopies
 from companion.session.position import Aside, Position, decode, encode
 from companion.session.step import ROLL_FOR_ME, Ask, CommandStep, Handler, Setting, Step
 from companion.session.upkeep import Upkeep
-from companion.text import capitalised
+from companion.text import capitalised, joined
 
 _DRAWS_BACK = 50  # how many other draws may come between a dealt prompt and its answer
 
@@ -31,6 +31,7 @@ class OpenCampaign:
     def __init__(self, setting: Setting, log: Log, keep_audio: bool) -> None:
         self.keeps_audio = keep_audio
         self.upkeep = Upkeep(log)
+        self.fair_copies = FairCopies(log, self._cast)
         self.setting = setting
         self.log = log
         self.paused = bool(log.campaign.paused)
@@ -89,6 +90,25 @@ class OpenCampaign:
         self._catch_up()  # Edits count from the moment that they are saved.
         with explained(self.log.database):
             yield
+
+    def take_fair_copies(self) -> None:
+        if self.fair_copies.are_pending:
+            self._catch_up()  # The journals' edits come first, since they win.
+            if self.fair_copies.advance():
+                self._catch_up()
+
+    def finish_fair_copies(self, progress: Callable[[int, int], None] = lambda *_: None) -> None:
+        if self.fair_copies.are_pending:
+            self.tidy()
+            try:
+                self.fair_copies.wait(progress)
+            finally:
+                self.take_fair_copies()
+                self._catch_up()
+
+    def _cast(self) -> list[str]:
+        names = self.names()
+        return [name for name in (*names["player"], *names["person"]) if name != "Player"]
 
     def _catch_up(self) -> None:
         if self.upkeep.catch_up(self.players):
@@ -174,11 +194,10 @@ class OpenCampaign:
             step.keep(replace(entry, text=text, asked=self._asked()), self.position.question)
         step.label, step.draft_of = "the words just dictated", self.position.question
         self.store(step)
-        if text and phrase.sound and self.keeps_audio:
-            entries = self.log.entries
-            entries.recordings.keep(
-                entries.answering(self.position.question)[-1].mark, phrase.sound
-            )
+        for told in self.log.entries.answering(self.position.question)[-1:]:
+            self.fair_copies.add(told, phrase)
+            if text and phrase.sound and self.keeps_audio:
+                self.log.entries.recordings.keep(told.mark, phrase.sound)
 
     def _asked(self) -> str | None:
         if self.prompt.entry and self.prompt.entry.asked:

@@ -1,14 +1,16 @@
 """Tell, wait for a line, and handle it, until play stops."""
 
+import signal
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from threading import Thread
 
 from companion.evidence import Heard
-from companion.ports import Ended, Listener, Lull, Notice, Speaker, Tone, Typed
+from companion.ports import Copied, Copier, Ended, Listener, Lull, Notice, Speaker, Tone, Typed
 from companion.replies import Inbox, Keyboard, Recording, Reply, Screen
 from companion.session import path
+from companion.session.campaign import OpenCampaign
 from companion.session.commands.help import completions
 from companion.session.context import context_of, listening_of
 from companion.session.evening import Evening
@@ -27,22 +29,35 @@ class Ports:
     screen: Screen
     speaker: Speaker | None
     listener: Listener | None
+    copier: Copier | None
 
 
 def run(evening: Evening, ports: Ports) -> None:
+    is_hurried = True
     try:
         with suppress(KeyboardInterrupt):
-            _converse(evening, ports)
+            is_hurried = _converse(evening, ports).at_once
             if ports.speaker:
                 ports.speaker.wait()
     finally:
         if campaign := evening.welcome.campaign:
             _keep_last_words(evening, ports)
             campaign.tidy()
+            if not is_hurried:
+                _finish_fair_copies(campaign, ports)
             if campaign.log.is_waiting:
                 ports.screen.notice(_NEVER_STORED)
             if evening.state.held:
                 ports.screen.notice(_NEVER_KEPT)
+
+
+def _finish_fair_copies(campaign: OpenCampaign, ports: Ports) -> None:
+    def show(done: int, of: int) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        ports.screen.notice(f"Making fair copies: {done + 1} of {of}. Ctrl-C keeps the drafts.")
+
+    with suppress(KeyboardInterrupt):
+        campaign.finish_fair_copies(show)
 
 
 def _keep_last_words(evening: Evening, ports: Ports) -> None:
@@ -55,7 +70,7 @@ def _keep_last_words(evening: Evening, ports: Ports) -> None:
             path.handle(evening, line, story_only=True)
 
 
-def _converse(evening: Evening, ports: Ports) -> None:
+def _converse(evening: Evening, ports: Ports) -> Ended:
     if ports.listener:
         # The sentence model takes a second to start, which no reply should wait for.
         examples = tuple(examples_of(tuple(row.phrase for row in evening.common_rows.values())))
@@ -64,20 +79,24 @@ def _converse(evening: Evening, ports: Ports) -> None:
     for replies in count():
         campaign = evening.welcome.campaign
         if campaign and (campaign is not before or reply.wipe):
+            campaign.fair_copies.copier = ports.copier
             ports.keyboard.set_history(campaign.log.history(limit=200))
         _tell(reply, ports)
+        if campaign:  # after the reply, which it must not delay
+            campaign.take_fair_copies()
         if reply.last:
-            return
+            break
         following = None
         while following is None:
             if ports.listener:
                 listening = listening_of(evening, replies)
                 ports.listener.listen(listening)
                 ports.keyboard.show_listening(listening)
-            if (line := _next_line(reply, evening, ports)) is None:
-                return
+            if isinstance(line := _next_line(reply, evening, ports), Ended):
+                return line
             following = path.handle(evening, line)
         reply, before = following, campaign
+    return Ended()
 
 
 def _tell(reply: Reply, ports: Ports) -> None:
@@ -95,13 +114,16 @@ def _tell(reply: Reply, ports: Ports) -> None:
             ports.speaker.tone(Tone.LISTENING)
 
 
-def _next_line(reply: Reply, evening: Evening, ports: Ports) -> Typed | Heard | Lull | None:
+def _next_line(reply: Reply, evening: Evening, ports: Ports) -> Typed | Heard | Lull | Ended:
     while True:
         line = ports.keyboard.read(reply, lambda: completions(context_of(evening, spoken=False)))
         if line == Ended(at_once=True) and ports.speaker:
             ports.speaker.stop()
-        if not isinstance(line, Notice):
-            return None if isinstance(line, Ended) else line
-        ports.screen.notice(line.text)
-        if ports.speaker:
-            ports.speaker.say([line.text])
+        if isinstance(line, Copied):
+            evening.campaign.take_fair_copies()
+        elif isinstance(line, Notice):
+            ports.screen.notice(line.text)
+            if ports.speaker:
+                ports.speaker.say([line.text])
+        else:
+            return line

@@ -10,12 +10,11 @@ from companion.evidence import Dictated
 from companion.phrases import Command
 from companion.ports import Tone
 from companion.record.store import Revision
-from companion.record.store.entries import joined
 from companion.session import stories
 from companion.session.context import context_of
 from companion.session.evening import Evening, Response
 from companion.session.state import AT_A_STORY, IN_PLAY, LOBBY, Kept, NotKept
-from companion.text import excerpt
+from companion.text import excerpt, joined
 from companion.understanding.context import Line
 from companion.understanding.meanings import Declined, FollowUp, Meaning, Told, Unclear
 from companion.understanding.retries import is_retry

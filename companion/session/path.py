@@ -97,7 +97,7 @@ def _passes_in_silence(evening: Evening, meaning: Meaning, given: Typed | Heard)
         evening.state.hear_wake_word(given.ended)
     elif isinstance(meaning, Held):
         phrase = meaning.phrase
-        if not evening.campaign.keeps_audio:
+        if not (evening.campaign.keeps_audio or evening.campaign.fair_copies.are_made):
             phrase = Dictated(phrase.text, mark_before=phrase.mark_before)
         evening.state.hold(replace(meaning, phrase=phrase), evening.campaign.underlying_question)
     return isinstance(meaning, Talk | Called | Held)

@@ -48,9 +48,9 @@ def understand_heard(heard: Heard, context: Context) -> Understood:
     )
     woken = [each for each in heard.hearings[0] if each.woken and decision.woken]
     text = min(woken, key=lambda each: each.gap).request if woken else heard.words
-    phrase = heard.written or Dictated(heard.words, heard.sound)
+    phrase = heard.written or Dictated(heard.words, heard.sound, draft=heard.words)
     if (free := heard.hearings[0][0]).woken:
-        phrase = Dictated(capitalised(free.request), heard.sound)
+        phrase = Dictated(capitalised(free.request), heard.sound, draft=heard.words)
     line = Line(
         text,
         phrase,

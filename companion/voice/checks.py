@@ -38,7 +38,7 @@ def _engine(models: Path, wanted: str) -> str:
     open_detector()  # no engine hears without it
     if not (engine := engine_in_use(models, wanted)):
         raise CompanionError(f"None can hear here until you run `companion setup {best_model()}`.")
-    if wanted not in ("", engine):
+    if wanted not in ("", "whisper", engine):
         raise CompanionError(
             f'The settings name "{wanted}", which is not installed, so {engine} hears commands. '
             "To choose again, run `companion soundcheck`."

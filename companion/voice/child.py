@@ -13,7 +13,7 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-from companion.errors import CompanionError
+from companion.errors import CompanionError, unloadable
 
 
 class Child:
@@ -48,6 +48,11 @@ class Child:
             raise reply
         return reply
 
+    def kill(self) -> None:
+        """From any thread. A call that is under way then fails."""
+        self._process.kill()
+        self._process.wait()
+
     def close(self) -> None:
         self._process.kill()
         with suppress(OSError), self._process:  # Leaving this closes its pipes and waits for it.
@@ -68,6 +73,8 @@ def _serve(maker: str) -> None:
         while True:
             method, arguments = pickle.load(sys.stdin.buffer)
             reply(getattr(served, method)(*arguments))
+    except ImportError as error:
+        reply(unloadable(error))
     except Exception as error:
         reply(CompanionError(str(error) or type(error).__name__))
 

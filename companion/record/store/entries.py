@@ -1,7 +1,7 @@
 """One campaign's entries. Readers see only those that are live and not struck."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
@@ -15,18 +15,13 @@ from companion.record.store.erasure import Erasure
 from companion.record.store.fates import Fates, Ruling
 from companion.record.store.recordings import Recordings
 from companion.record.store.records import Revision, Stored, entry_from, now, number_in, row_from
-from companion.text import file_name, folded
+from companion.text import file_name, folded, joined
 
 LONGEST_ENTRY = 100_000
 
 
 class TooLong(BadInput):
     """The text was refused, but is kept in a file."""
-
-
-def joined(phrases: Sequence[str]) -> str:
-    """A phrase that opens a paragraph starts with its own line breaks."""
-    return "".join(each if each.startswith("\n") else f" {each}" for each in phrases).strip()
 
 
 def revealed_by(entries: Iterable[Entry]) -> Iterator[str]:
@@ -83,6 +78,17 @@ class Entries:
 
     def marked(self, mark: str) -> Stored | None:
         return next((each for each in self.numbered(number_in(mark)) if each.mark == mark), None)
+
+    def holding(self, mark: str) -> Stored | None:
+        """The visible entry that has that phrase, which may have been joined to its story."""
+        entry = self.marked(self.fates.joined_to(mark) or mark)
+        return entry if entry and entry.is_visible else None
+
+    def first_draft(self, entry: Stored) -> str:
+        """Its text when its own step ended."""
+        where = "entry = ? AND field = 'text' AND step IS NOT ?"
+        rows = self._db.table("revisions").rows_where(where, [entry.id, entry.step], order_by="id")
+        return next((str(row["before"]) for row in rows), entry.text)
 
     def taken_in(self) -> list[Stored]:
         rows = self._table.rows_where("campaign = ? AND origin NOTNULL", [self._campaign])
@@ -219,6 +225,20 @@ class Entries:
             change | {"entry": revision.entry, "step": step, "at": now()}
         )
         self._set(revision.entry, revision.field, revision.value)
+
+    def reword(self, number: int, change: Callable[[str], str]) -> bool:
+        """Outside any step. The steps that have corrected it can still be undone and redone."""
+        if (entry := self.get(number)) is None or (text := change(entry.text)) == entry.text:
+            return False
+        self.revise(Revision(number, "text", text))
+        revisions = self._db.table("revisions")
+        where = "entry = ? AND field = 'text' AND step > ?"
+        for row in list(revisions.rows_where(where, [number, entry.step])):
+            revisions.insert(row | {"id": None, "step": None})  # An old journal may have these.
+            revisions.update(row["id"], {side: change(row[side]) for side in ("before", "after")})
+        if self._db.table("exports").count_where("campaign = ?", [self._campaign]):
+            self.mark_exports_stale()
+        return True
 
     def set_live(self, step: int, live: bool) -> None:
         """Undo or redo what one step did to the entries."""

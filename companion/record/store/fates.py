@@ -35,6 +35,11 @@ class Fates:
         row = self._db.execute(sql, [self._campaign, mark]).fetchone()
         return Ruling(*row) if row else None
 
+    def joined_to(self, mark: str) -> str | None:
+        sql = "SELECT max(joined_to) FROM fates WHERE campaign = ? AND mark = ?"
+        story: str | None = self._db.execute(sql, [self._campaign, mark]).fetchone()[0]
+        return story
+
     def for_others(self) -> list[Ruling]:
         sql = "SELECT mark, fate, changes FROM fates WHERE campaign = ? AND fate != 'joined'"
         return [Ruling(*row) for row in self._db.execute(sql, [self._campaign])]

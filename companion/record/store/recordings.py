@@ -26,6 +26,9 @@ class Recordings:
             wav.writeframes(sound)
         write_whole(self.path(mark), file.getvalue())
 
+    def sound(self, mark: str) -> bytes:
+        return _sound(self.path(mark))
+
     def join(self, first: str, rest: Sequence[str]) -> None:
         paths = [path for path in map(self.path, (first, *rest)) if path.exists()]
         if paths:

@@ -12,6 +12,7 @@ from companion.record.store import Store
 from companion.record.store.search import search as find
 from companion.replies import Unspoken
 from companion.session.commands.family import Family
+from companion.session.evening import Evening, Response
 from companion.session.step import CommandStep
 from companion.text import counted, excerpt, folded, listed
 
@@ -155,7 +156,7 @@ def choose_cards(step: CommandStep, command: Command) -> None:
     step.label = "the change of cards"
 
 
-@family.step(
+@family.control(
     "export",
     "export [{format}]",
     "(export|write) the (chronicle|story)",
@@ -164,13 +165,16 @@ def choose_cards(step: CommandStep, command: Command) -> None:
     like="""Make the book. Write up the story as a file. Export the journal. Save the chronicle
         as a document.""",
 )
-def export_chronicle(step: CommandStep, command: Command) -> None:
+def export_chronicle(evening: Evening, command: Command) -> Response:
     """Write the chronicle, as md, html, json, epub, pdf or lonelog."""
     kind = folded(command.argument) or "md"
     if kind not in FORMATS:
         raise BadInput(f"The chronicle can be written as {listed(FORMATS, 'or')}.")
+    if evening.controls.speaker and evening.campaign.fair_copies.are_pending:
+        evening.controls.speaker.say(["One moment, while I finish the fair copies."])
+    evening.campaign.finish_fair_copies()
     try:
-        path = export(step.log, options=Options(kind))
+        path = export(evening.campaign.log, options=Options(kind))
     except CompanionError as error:  # A missing library must not end the evening.
         raise BadInput(str(error)) from error
-    step.say("The chronicle is written.", Unspoken(str(path)))
+    return Response(["The chronicle is written.", Unspoken(str(path))])

@@ -111,12 +111,12 @@ def open_stream(
     return Stream(kind, "", buffer, on_block)
 
 
-def rescan() -> None:
+def rescan(at_once: bool = False) -> None:
     """PortAudio learns of a device that was plugged in only by starting again, which closes every
     stream. Their owners find them stalled, and open new ones."""
     global _scanned_at
     with _lock:
-        if _stuck.is_set() or time.monotonic() - _scanned_at < _RESCAN_SECONDS:
+        if _stuck.is_set() or not (at_once or time.monotonic() - _scanned_at > _RESCAN_SECONDS):
             return
         for stream in list(_streams):
             stream.close()

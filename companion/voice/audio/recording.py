@@ -65,4 +65,8 @@ def _open(path: Path, opened: ExitStack) -> SoundFile:
 
 def _blocks(sound: SoundFile) -> Iterator[Samples]:
     while len(block := sound.read(_BLOCK_FRAMES, "float32", always_2d=True)):
-        yield np.nan_to_num(block).clip(-1, 1).mean(axis=1)
+        channels = np.nan_to_num(block).clip(-1, 1)
+        mixed, powers = channels.mean(axis=1), np.square(channels).sum(axis=0)
+        # Channels in opposite phase cancel. Ones that are merely silent leave twice this much.
+        is_cancelled = mixed @ mixed < powers.max() / len(powers) ** 2 / 2
+        yield channels[:, powers.argmax()] if is_cancelled else mixed

@@ -16,6 +16,7 @@ from companion.voice.speech.speaker import QueuedSpeaker
 # All times are seconds of sound.
 _RINGING = 0.3  # the room still rings after the companion has spoken
 _USUAL_DELAY, _LATEST_ECHO = 0.2, 1.5
+_LATEST_COPY = 3.0
 _NOTICED = 0.6  # an echo may get through for this long before the canceller knows
 _PAUSE_AMONG_FACES = 1.0  # people look from one die to the next, and think between letters
 _NEVER = -1e9
@@ -123,7 +124,10 @@ class Capture:
                 return self.likely
         question, waited, since_speech = self._onset
         if utterance.began - self._spoke_at >= _RINGING:
-            return Speech(utterance, question, waited)
+            # A speaker on the network, such as AirPlay, is later than the canceller can follow.
+            may_be_late = utterance.began - self._spoke_at < _LATEST_COPY
+            is_echo = may_be_late and self._canceller.is_copy(utterance.samples)
+            return Speech(utterance, question, waited, is_echo=is_echo)
         # The detector takes even a faint echo for speech, so go by loudness as well.
         power = np.square(utterance.samples[::-1]).reshape(-1, CHUNK).mean(axis=1)
         quiet = float(np.argmax(np.append(power > self._remains, True))) * CHUNK_SECONDS

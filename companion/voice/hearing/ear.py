@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
-
 from companion.evidence import Dictated, Heard, Hearing, Reading
 from companion.phrases.carriers import after_wake_word
 from companion.phrases.grammar import START, Grammar, grammar
 from companion.phrases.phonetics import unlikeness
 from companion.phrases.words import said_once, spoken
 from companion.ports import Guide
-from companion.voice.audio.samples import RATE, Samples, from_pcm, pcm
+from companion.voice.audio.samples import pcm
 from companion.voice.hearing import dictation
 from companion.voice.hearing.decoders.protocol import Decoder
 from companion.voice.hearing.names import with_names
@@ -19,23 +17,20 @@ from companion.voice.hearing.own_voice import without_own_voice
 from companion.voice.hearing.speech import Speech
 
 _NOTHING = Grammar({START: ()})
-_BRIDGE = 3 * RATE  # samples on each side of a pause that are heard again
-_LEAD = RATE // 4  # samples of the quiet before an utterance
 
 
 class Ear:
-    def __init__(self, commands: Decoder, stories: Decoder, speech: Speech, guide: Guide) -> None:
-        self._speech, self._guide, self._stories = speech, guide, stories
-        # A piece of longer speech is never a request.
-        self._first = commands if speech.utterance.whole else stories
+    def __init__(self, decoder: Decoder, speech: Speech, guide: Guide) -> None:
+        self._decoder, self._speech, self._guide = decoder, speech, guide
         self._free = Reading("")
         self.efforts = self._efforts()
 
     def _efforts(self) -> Iterator[Heard]:
         """The evidence, and then better evidence for as long as it is asked for."""
         speech, utterance, guide = self._speech, self._speech.utterance, self._guide
+        # A piece of longer speech is never a request.
         sentences = grammar(guide.rules) if utterance.whole else _NOTHING
-        efforts = self._first.hear(utterance.samples, sentences, guide.names)
+        efforts = self._decoder.hear(utterance.samples, sentences)
         for effort, hearings in enumerate(efforts):
             self._free = hearings[0][0]
             readings = tuple(compared(each, guide.wake_word) for each in hearings)
@@ -55,31 +50,12 @@ class Ear:
 
     def write(self, before: Dictated | None) -> Dictated:
         """As a phrase of a story, which may go on from the one before."""
-        samples, names = self._speech.utterance.samples, self._guide.names
-        if self._stories is self._first:
-            heard = self._with_names(self._free, samples)
-        else:
-            heard = self._written(samples) or self._free.text
-        text, mark = dictation.with_marks(heard, names), None
-        if text[:1] in dictation.SPOKEN_MARKS.values():
-            mark, text = text[0], text[1:].strip()
-        elif before:
-            sides = from_pcm(before.sound)[-_BRIDGE:], samples[_LEAD:_BRIDGE]
-            mark, text = dictation.after_a_pause(
-                before.text or before.mark_before or "",
-                text,
-                names,
-                lambda: self._written(np.concatenate(sides)),
-            )
-        return Dictated(text, pcm(samples), mark)
-
-    def _written(self, samples: Samples) -> str:
-        (hearing,) = next(self._stories.hear(samples, _NOTHING, self._guide.names))
-        return self._with_names(hearing[0], samples)
-
-    def _with_names(self, reading: Reading, samples: Samples) -> str:
-        gap = partial(self._stories.name_gap, samples, reading.text)
-        return with_names(reading, self._guide.names, gap)
+        utterance, names = self._speech.utterance, self._guide.names
+        gap = partial(self._decoder.name_gap, utterance.samples, self._free.text)
+        draft = with_names(self._free, names, gap)
+        last = (before.text or before.mark_before or "") if before else ""
+        mark, text = dictation.after_a_pause(last, dictation.with_marks(draft, names), names)
+        return Dictated(text, pcm(utterance.samples), mark, draft, utterance.whole)
 
 
 def compared(hearing: Hearing, wake_word: str) -> Hearing:

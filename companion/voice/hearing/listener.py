@@ -80,6 +80,9 @@ class ThreadedListener:
             self._changed.notify_all()
 
     def devices(self) -> list[str]:
+        if self._speaker:
+            self._speaker.stop()  # or it would take the closing of its stream for a fault
+        rescan(at_once=True)
         return device_names("microphone")
 
     def configure(self, settings: Settings) -> None:

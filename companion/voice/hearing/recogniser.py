@@ -4,7 +4,7 @@ since a decode would make the speaker skip, and a damaged model can crash its ho
 from pathlib import Path
 from typing import Any
 
-from companion.errors import CompanionError
+from companion.errors import CompanionError, unloadable
 from companion.evidence import Dictated, Heard
 from companion.phrases.words import words
 from companion.ports import Guide
@@ -22,34 +22,32 @@ class Recogniser:
         self._models, self._usable = models, usable_engines(models)
         self._loaded: dict[str, Decoder] = {}
         self._notices: dict[str, bool] = {}  # and whether each has been given
-        wanted = (settings.engine, settings.story_engine)
-        for name in wanted:
-            if name and name not in self._usable:
-                self._notice(f'The engine "{name}" is not installed. Run: companion soundcheck')
+        if settings.engine not in ("", "whisper", *self._usable):
+            self._notice(
+                f'The engine "{settings.engine}" is not installed. Run: companion soundcheck'
+            )
         self.engine = self._first(settings.engine, *self._usable) or ""
         if not self.engine:
             raise CompanionError(f"There is no speech model. Run: companion setup {best_model()}")
-        self._commands = self._loaded[self.engine]
-        stories = self._first(settings.story_engine, *self._usable) or self.engine
-        self._stories = self._loaded[stories]
+        self._decoder = self._loaded[self.engine]
         self._captioner: Any = self._loaded["vosk"] if captions and self._first("vosk") else None
 
     def notices(self, guide: Guide) -> list[str]:
         """What the players should be told before they speak. Each is given once."""
-        if not all(map(self._commands.knows, words(guide.wake_word))):
+        if not all(map(self._decoder.knows, words(guide.wake_word))):
             self._notice(
                 f'{self.engine.capitalize()} does not know the word "{guide.wake_word}", so it '
                 "cannot wake to it. To choose another, type: /wake word sergeant"
             )
         for name in guide.names:
-            if not all(map(self._commands.knows, words(name))):
+            if not all(map(self._decoder.knows, words(name))):
                 self._notice(f"{self.engine.capitalize()} cannot hear the name {name}. Spell it.")
         new = [text for text, given in self._notices.items() if not given]
         self._notices = dict.fromkeys(self._notices, True)
         return new
 
     def hear(self, speech: Speech, guide: Guide) -> Heard:
-        self._ear = Ear(self._commands, self._stories, speech, guide)
+        self._ear = Ear(self._decoder, speech, guide)
         return next(self._ear.efforts)
 
     def hear_again(self) -> Heard | None:
@@ -75,9 +73,12 @@ class Recogniser:
             if name in self._usable and name not in self._loaded:
                 try:
                     self._loaded[name] = load_decoder(name, self._models / name)
-                except Exception:  # the engines raise nothing narrower
+                except Exception as error:  # the engines raise nothing narrower
                     self._usable.remove(name)
-                    self._notice(f"The {name} model is damaged. Run: companion setup {name}")
+                    damage = f"The {name} model is damaged. Run: companion setup {name}"
+                    self._notice(
+                        str(unloadable(error)) if isinstance(error, ImportError) else damage
+                    )
             if name in self._loaded:
                 return name
         return None

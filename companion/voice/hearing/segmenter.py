@@ -34,7 +34,7 @@ class Segmenter:
         self.pause = PAUSE
         # The utterance as it will be if no more follows, so that decoding can start early.
         self.likely: Utterance | None = None
-        self._detect, self._reset_detector = open_detector()
+        self._detector = open_detector()
         self._count = 0
         self._lead: deque[Samples] = deque(maxlen=_LEAD)
         self._held: list[Samples] = []
@@ -58,7 +58,7 @@ class Segmenter:
 
     def feed(self, chunk: Samples) -> Utterance | None:
         """Take one chunk, and return the utterance that it completes."""
-        belief = self._detect(chunk.tolist())
+        belief = self._detector.process(chunk.astype(np.float32))
         if not self._held and belief >= _STARTS:
             self._held, self._began = [*self._lead, chunk], self.now
         elif self._held:
@@ -81,7 +81,7 @@ class Segmenter:
         self._held, self.likely, self._whole = [], None, True
         self._voiced = self._quiet = 0
         # Left alone, the detector grows deaf to a short word after long speech or silence.
-        self._reset_detector()
+        self._detector.reset()
         return utterance
 
     def interrupt(self) -> Utterance | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from companion.errors import how_to_install
 
 NAMES = ("moonshine", "vosk", "whisper", "piper", "meanings")
-ENGINES = ("moonshine", "whisper", "vosk", "pocketsphinx")  # recognisers, the preferred first
+ENGINES = ("moonshine", "vosk", "pocketsphinx")  # recognisers, the preferred first
 MOONSHINE_FILES = (
     "encoder_model_quantized.onnx",
     "decoder_model_merged_quantized.onnx",
@@ -63,7 +63,12 @@ def best_model() -> str:
 
 def recommended() -> list[str]:
     """What the first run offers, and `doctor` misses."""
-    return [best_model(), "meanings"] if has_library("meanings") else [best_model()]
+    return [best_model(), *filter(has_library, ("meanings", "whisper"))]
+
+
+def is_lesser_whisper(folder: Path) -> bool:
+    """Such as Whisper base, which earlier releases installed. Whisper small takes 250 MB."""
+    return (folder / "model.bin").stat().st_size < 200_000_000
 
 
 def library_remedy(name: str) -> str:

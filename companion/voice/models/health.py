@@ -4,7 +4,7 @@ import hashlib
 from contextlib import closing
 from pathlib import Path
 
-from companion.errors import CompanionError
+from companion.errors import CompanionError, Unloadable
 from companion.voice.child import Child
 from companion.voice.models.catalogue import has_library, piper_voices
 
@@ -35,6 +35,8 @@ def loads(name: str, folder: Path) -> bool:
         if name == "piper":
             maker = "companion.voice.speech.engines:PiperEngine"
             Child(maker, piper_voices(folder)[0], patience=300).close()
+        elif name == "whisper":
+            Child("companion.voice.hearing.whisper:Whisper", folder, patience=300).close()
         elif name == "meanings":
             maker = "companion.sentence_model:SentenceModel"
             with closing(Child(maker, folder, patience=300)) as model:
@@ -43,6 +45,8 @@ def loads(name: str, folder: Path) -> bool:
         else:
             maker = "companion.voice.hearing.decoders:load_decoder"
             Child(maker, name, folder, patience=300).close()
+    except Unloadable:
+        raise
     except CompanionError:
         return False
     return True

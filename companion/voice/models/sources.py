@@ -49,13 +49,13 @@ DOWNLOADS = {
         )
     ],
     "whisper": pins(
-        "openai/whisper-base/resolve/e37978b90ca9030d5170a5c07aadb050351a65bb",
-        """config.json 1_983 a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1
-        generation_config.json 3_807
-            444b3f636d2fff89dd9ecf549e2a085b61f7ff0fa0246d4628bac6a3b8cc9ba4
+        "openai/whisper-small/resolve/973afd24965f72e36ca33b3055d56a652f456b4d",
+        """config.json 1_967 e6a2b489da1b5aed65a8eb8d1e7466fa867ad5643a8bc138ba708bd56b2875c4
+        generation_config.json 3_868
+            71565b8ef50d0bf7a1193ed4bbed195b94e70c18894d81bba2f1233dcec3ab53
         tokenizer.json 2_480_466 27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566
-        model.safetensors 290_403_936
-            07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b""",
+        model.safetensors 966_995_080
+            1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b""",
     ),
     "piper": pins(
         f"{PIPER_VOICES}/en_US/ljspeech/medium",

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import json
+import re
 import shutil
 import sys
 import threading
@@ -11,10 +12,18 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
+from companion.errors import CompanionError
 from companion.voice.audio.samples import Samples
 from companion.voice.speech.sound import RATE, resampled, silence
 
 _WORDS_A_MINUTE = 175
+
+
+def is_english(languages: str) -> bool:
+    """As "en_GB" or, on Windows, in hexadecimal, where the lowest ten bits are the language."""
+    if re.fullmatch(r"[0-9A-Fa-f;]+", languages):
+        return any(int(each, 16) & 0x3FF == 9 for each in languages.split(";") if each)
+    return bool(re.search(r"(?<![a-z])en(?![a-z])", languages))
 
 
 class SystemEngine:
@@ -25,9 +34,25 @@ class SystemEngine:
         self._file = scratch / "speech.wav"
 
     def voices(self) -> list[tuple[str, str]]:
+        """The id and name of each English one, with the default first if it is among them."""
         import pyttsx3
 
-        return [(str(each.id), str(each.name)) for each in pyttsx3.Engine().getProperty("voices")]
+        engine = pyttsx3.Engine()
+        if sys.platform == "win32":  # pyttsx3's own list fails at a language such as "409;9"
+            tokens = engine.proxy._driver._tts.GetVoices()
+            voices = [(t.Id, t.GetDescription(), t.GetAttribute("Language")) for t in tokens]
+        else:
+            voices = [(v.id, v.name, v.languages) for v in engine.getProperty("voices")]
+        english = [(str(key), str(name)) for key, name, spoken in voices if is_english(str(spoken))]
+        default = str(engine.getProperty("voice"))
+        return sorted(english, key=lambda voice: voice[0] != default)
+
+    def speak_english(self) -> None:
+        """The default voice follows the system's language, and would read "8" as "acht"."""
+        if not self._voice and sys.platform in ("win32", "darwin"):
+            if not (english := self.voices()):
+                raise CompanionError("there is no English voice")
+            self._voice = english[0][0]
 
     def render(self, text: str, speed: float) -> Samples:
         import pyttsx3
@@ -80,6 +105,8 @@ class PiperEngine:
 def open_engine(scratch: Path, model: Path | None, system_id: str) -> PiperEngine | SystemEngine:
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)  # the parent may have been killed
     engine = PiperEngine(model) if model else SystemEngine(scratch, system_id)
+    if isinstance(engine, SystemEngine):
+        engine.speak_english()
     engine.render("Ready.", 1)
     gc.collect()
     gc.freeze()  # makes each later collection quick

@@ -6,7 +6,7 @@ import tempfile
 from functools import lru_cache
 from pathlib import Path
 
-from companion.errors import CompanionError
+from companion.errors import CompanionError, Unloadable
 from companion.ports import Deliver, Notice
 from companion.voice.audio.samples import Samples
 from companion.voice.child import Child
@@ -31,7 +31,8 @@ class Renderer:
             )
         except CompanionError as error:
             shutil.rmtree(self._scratch, ignore_errors=True)
-            raise CompanionError(_cannot_start(voice.model)) from error
+            is_a_library = isinstance(error, Unloadable) and voice.model
+            raise CompanionError(error if is_a_library else _cannot_start(voice.model)) from error
 
     @property
     def name(self) -> str:
@@ -76,7 +77,7 @@ def _cannot_start(voice: Path | None) -> str:
             f"Delete {voice.parent} and run `companion setup piper`."
         )
     if sys.platform in ("win32", "darwin"):
-        return "The system's voice does not work. Add a voice in the system's speech settings."
+        return "The system has no English voice that works. Add one in its speech settings."
     return (
         "There is no voice to speak with: espeak-ng is missing or does not work. "
         "Install it (on Debian or Ubuntu: sudo apt-get install espeak-ng)."

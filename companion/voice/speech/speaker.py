@@ -88,6 +88,8 @@ class QueuedSpeaker:
         return sorted(names, key=lambda name: name != in_use)
 
     def devices(self) -> list[str]:
+        self.stop()
+        rescan(at_once=True)
         return device_names("speaker")
 
     def configure(self, settings: Settings) -> None:

@@ -62,7 +62,7 @@ def _system_voices() -> list[Voice]:
 def _short_name(system_id: str, title: str) -> str:
     """Empty for a voice that is not offered."""
     if sys.platform == "win32":  # such as "Microsoft Zira Desktop - English (United States)"
-        return title.removeprefix("Microsoft ").split()[0].lower() if "English" in title else ""
+        return title.removeprefix("Microsoft ").split()[0].lower()
     if sys.platform == "darwin":
         return title.lower() if title.lower() in _MAC else ""
     return _ESPEAK.get(system_id.lower(), "")

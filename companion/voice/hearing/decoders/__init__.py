@@ -14,10 +14,6 @@ def load_decoder(engine: str, folder: Path) -> Decoder:
         from companion.voice.hearing.decoders.vosk import VoskDecoder
 
         return VoskDecoder(folder)
-    if engine == "whisper":
-        from companion.voice.hearing.decoders.whisper import WhisperDecoder
-
-        return WhisperDecoder(folder)
     from companion.voice.hearing.decoders.sphinx import SphinxDecoder
 
     return SphinxDecoder()

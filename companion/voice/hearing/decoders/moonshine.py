@@ -2,7 +2,7 @@
 
 import ctypes
 import platform
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -40,9 +40,7 @@ class MoonshineDecoder(Decoder):
         _release_memory()
         self._last: tuple[Samples, Samples] | None = None  # the last samples, and their encoding
 
-    def hear(
-        self, samples: Samples, grammar: Grammar, names: Sequence[str]
-    ) -> Iterator[list[Hearing]]:
+    def hear(self, samples: Samples, grammar: Grammar) -> Iterator[list[Hearing]]:
         def heard(sound: Samples, beam: Beam) -> Hearing:
             most_tokens = 4 + round(len(samples) / RATE * _TOKENS_A_SECOND)
             run = _Run(self._decoder, sound)

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from companion.evidence import Hearing
 from companion.phrases.grammar import Grammar
@@ -19,11 +19,8 @@ class Decoder(ABC):
         return 6.0  # for an engine that cannot tell: only odd words very like the name give way
 
     @abstractmethod
-    def hear(
-        self, samples: Samples, grammar: Grammar, names: Sequence[str]
-    ) -> Iterator[list[Hearing]]:
-        """The hearings to decide by, and then better ones for as long as the caller is unsure.
-        An engine that takes hints is given the campaign's `names`."""
+    def hear(self, samples: Samples, grammar: Grammar) -> Iterator[list[Hearing]]:
+        """The hearings to decide by, and then better ones for as long as the caller is unsure."""
 
 
 def as_sentence(text: str) -> str:

@@ -33,9 +33,7 @@ class SphinxDecoder(Decoder):
     def knows(self, word: str) -> bool:
         return bool(pronounced(word))
 
-    def hear(
-        self, samples: Samples, grammar: Grammar, names: Sequence[str]
-    ) -> Iterator[list[Hearing]]:
+    def hear(self, samples: Samples, grammar: Grammar) -> Iterator[list[Hearing]]:
         self._free.activate_search("_default")
         text, _ = _decoded(self._free, samples)
         readings = [Reading(as_sentence(text))]

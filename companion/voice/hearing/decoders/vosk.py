@@ -43,9 +43,7 @@ class VoskDecoder(Decoder):
         self._captions.AcceptWaveform(pcm(samples))
         return str(json.loads(self._captions.PartialResult())["partial"]).replace(_UNKNOWN, "…")
 
-    def hear(
-        self, samples: Samples, grammar: Grammar, names: Sequence[str]
-    ) -> Iterator[list[Hearing]]:
+    def hear(self, samples: Samples, grammar: Grammar) -> Iterator[list[Hearing]]:
         free = _result(self._free, samples).get("result", [])
         written = [each["word"].replace(_UNKNOWN, "…") for each in free]
         doubts = tuple(-math.log(max(each["conf"], 0.01)) for each in free)
