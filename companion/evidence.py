@@ -15,6 +15,7 @@ class Reading(NamedTuple):
     doubts: tuple[float, ...] = ()  # how unlikely the engine finds each word, if it can tell
     # The rest compare it with the wake word and the free reading. Decoders leave them alone.
     after_wake: str | None = None  # its other words, if it has the wake word
+    after_near_wake: str | None = None  # or if it starts with words that only sound like that
     left_over: int = 0  # how many more letters the free reading has
     unlike: float = 0  # the share of its request's sounds that differ from the free reading's
 

@@ -65,11 +65,11 @@ def companion(fresh):
 
 
 @pytest.fixture(scope="session")
-def models():
+def all_models():
     """The checkout's models folder, with every model but Vosk's, and three Piper voices."""
     folder = CHECKOUT / "models"
-    if not (has_library("whisper") and has_library("piper")):
-        pytest.skip("needs the whisper and piper extras: run scripts/test")
+    if not has_library("piper"):
+        pytest.skip("needs the piper extra: run scripts/test")
     try:
         with open_installer(folder) as installer:  # its lock makes other workers wait
             for name in ("moonshine", "whisper", "piper", "meanings"):
@@ -78,6 +78,15 @@ def models():
             download_voices(folder / "piper")
     except CompanionError as error:
         pytest.skip(f"needs speech models: {error}")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def models(all_models, tmp_path_factory):
+    """All but Whisper, for whose fair copies every play would wait as it ends."""
+    folder = tmp_path_factory.mktemp("models")
+    for name in ("moonshine", "piper", "meanings"):
+        (folder / name).symlink_to(all_models / name, target_is_directory=True)
     return folder
 
 

@@ -63,10 +63,7 @@ def after_wake_word(line: str, wake_word: str) -> str | None:
         return None
     said = [word.text for word in head]
     for start in (0, *_layers(said, _wordings(GREETINGS, _MORE_GREETINGS))):
-        more = said[start + len(wake) :]
-        # Before an "s" it runs into a short request, as "companions stop".
-        runs_on = [*wake[:-1], f"{wake[-1]}s"] if 0 < len(more) < 3 and more[0][0] == "s" else wake
-        if said[start : start + len(wake)] in (wake, runs_on):
+        if said[start : start + len(wake)] == wake:
             return after_word(line[head[start + len(wake) - 1].end :]).lstrip("-–— ")
     rest, comma, last = line.rpartition(",")
     return rest if comma and len(line) < _ENDS and words(last) == wake else None

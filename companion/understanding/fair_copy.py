@@ -49,6 +49,7 @@ def with_fair_copy(story: str, draft: str, fair: str, names: Collection[str] = (
         return story
     places = _places(heard, told)
     written = [[word] for word in told]
+    opening: Sequence[_Word] = ()
     for start, stop, words in _changes(heard, copied):
         # New words between two others need both of those as they were heard.
         span = range(start, stop) or range(max(0, start - 1), min(len(heard), stop + 1))
@@ -56,13 +57,16 @@ def with_fair_copy(story: str, draft: str, fair: str, names: Collection[str] = (
             continue
         first, end = places[span[0]], places[span[-1]] + 1
         if start == stop:
-            written[first] = _with_more(written[first], words, at_the_start=start == 0)
+            if start or first:
+                written[first if start else first - 1] += words
+            else:
+                opening = words
             continue
         is_followed = places.get(stop) == end or (stop, end) == (len(heard), len(told))
         keeps_marks = not is_followed or told[end - 1].marks != heard[stop - 1].marks
         new = _in_place_of(told[first:end], heard[start:stop], words, keeps_marks)
         written[first:end] = [new, *([] for _ in span[1:])]
-    words = [word for each in written for word in each]
+    words = [word for each in (opening, *written) for word in each]
     return story[: story.index(told[0].text)] + _as_text(words, told[0].text[0].isupper())
 
 
@@ -108,10 +112,6 @@ def _is_plausible(heard: Sequence[_Word], copied: Sequence[_Word], names: Collec
     was, now = ([re.sub("['’]s$", "", word.text) for word in each] for each in (heard, copied))
     is_lost = any(word in parts for word in was) and not any(word in parts for word in now)
     return not (is_lost and unlikeness(" ".join(was), " ".join(now)) <= _UNLIKE_A_NAME)
-
-
-def _with_more(there: list[_Word], more: Sequence[_Word], at_the_start: bool) -> list[_Word]:
-    return [*more, *there] if at_the_start else [*there, *more]
 
 
 def _in_place_of(

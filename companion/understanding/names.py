@@ -51,7 +51,8 @@ def name_in(line: str) -> Name | None:
     """The name that a line gives, with or without a sentence around it."""
     if len(line) > _LONGEST:
         return None
-    for core in cores(line):
+    last_clause = re.split(r"[,.] ", line)[-1]  # "It's just me. My name is Daniel."
+    for core in (*cores(line), *cores(last_clause)):
         if (found := _NAMING.fullmatch(core)) and not is_talk(name := _trimmed(found["name"])):
             return Name(with_capitals(name), True)
     if (found := _PROPOSING.fullmatch(line)) and not is_talk(name := _trimmed(found["name"])):

@@ -39,13 +39,13 @@ class Understood(NamedTuple):
 
 def understand_heard(heard: Heard, context: Context) -> Understood:
     awake = heard.began <= context.called_until
-    addressed = awake or not context.needs_wake
-    is_open = context.takes_name or (context.takes_story and not context.answers.choices)
-    decision = decide(
-        [[_candidate(each, context, addressed) for each in hearing] for hearing in heard.hearings],
-        expected=awake or (addressed and not is_open),
-        is_quick=heard.effort == 0,
-    )
+    decision = _decided(heard, context, awake)
+    if not decision.woken and (called := _as_if_called(heard, context.wake_word)):
+        # The wake word and the request are judged together: a near one needs a whole request.
+        other = _decided(called, context, awake)
+        is_alone = not words(called.hearings[0][0].request) and not context.takes_story
+        if other.meanings or (is_alone and not context.takes_name):
+            heard, decision = called, other
     woken = [each for each in heard.hearings[0] if each.woken and decision.woken]
     text = min(woken, key=lambda each: each.gap).request if woken else heard.words
     phrase = heard.written or Dictated(heard.words, heard.sound, draft=heard.words)
@@ -71,6 +71,29 @@ def understand_heard(heard: Heard, context: Context) -> Understood:
     if heard.question != context.question:
         meaning = _before_its_question(meaning, heard, context)
     return Understood(despite_overlap(meaning, line, heard, context), line, decision)
+
+
+def _decided(heard: Heard, context: Context, awake: bool) -> Decision:
+    addressed = awake or not context.needs_wake
+    is_open = context.takes_name or (context.takes_story and not context.answers.choices)
+    return decide(
+        [[_candidate(each, context, addressed) for each in hearing] for hearing in heard.hearings],
+        expected=awake or (addressed and not is_open),
+        is_quick=heard.effort == 0,
+    )
+
+
+def _as_if_called(heard: Heard, wake_word: str) -> Heard | None:
+    """The evidence, if the words that sound like the wake word were that."""
+    hearings = []
+    for free, *others in heard.hearings:
+        if (rest := free.after_near_wake) is not None:
+            woken = [each for each in others if each.woken]
+            least = min((each.gap for each in woken), default=0)
+            called = Reading(f"{wake_word} {rest}".strip(), after_wake=rest)
+            hearings.append([called, *(each._replace(gap=each.gap - least) for each in woken)])
+    is_near = heard.whole and 2 * len(hearings) >= len(heard.hearings)
+    return replace(heard, hearings=tuple(hearings)) if is_near else None
 
 
 def _safety_word(line: Line, heard: Heard, context: Context) -> Meaning | None:

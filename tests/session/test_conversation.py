@@ -450,3 +450,24 @@ def test_a_player_names_those_who_are_with_them(sit):
 def test_the_speed_goes_back_to_normal(free):
     free.say("Slower.", "Slower.", "Go back to your normal speed.")
     assert free.evening.controls.settings.speed == 1
+
+
+@pytest.mark.parametrize("line", ["It's just me. My name is Daniel.", "Him, they call me daniel."])
+def test_a_name_may_come_in_the_last_clause(sit, line):
+    lobby = sit("true-believer")
+    lobby.say(line)
+    assert "I have Daniel." in lobby.said
+
+
+@pytest.mark.parametrize(
+    ("line", "reply"),
+    [
+        ("Companion, remember Martha, she is the miller's widow.", "I will remember Martha."),
+        ("Companion, who is Mara again?", "a pilot"),
+        ("Companion, ask the oracle, is she in? It's likely.", "With a yes likely"),
+    ],
+)
+def test_requests_with_more_in_the_same_breath(free, line, reply):
+    free.type("/remember Mara, a pilot")
+    free.say(line)
+    assert reply in free.said

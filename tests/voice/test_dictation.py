@@ -20,6 +20,22 @@ from tests.support.phrases import IN_A_STORY
         ("Question mark.", "?"),
         ("The night was long,", "The night was long."),
         ("At last comma,", "At last,"),
+        ("The gate was shut period we ran exclamation point", "The gate was shut. We ran!"),
+        (
+            "It was a long period. A new line of huts stood.",
+            "It was a long period. A new line of huts stood.",
+        ),
+        ("We slept, new paragraph, at dawn we woke.", "We slept.\n\nAt dawn we woke."),
+        ("Bread new line salt. New line.", "Bread\nSalt.\n"),
+        ("She said, open quote, run, close quote. We ran.", "She said, “Run.” We ran."),
+        ("Quote who goes there question mark unquote he called.", "“Who goes there?” he called."),
+        ("Open quote, run. End quote, she said.", "“Run,” she said."),
+        ("I can quote him. He got a quote.", "I can quote him. He got a quote."),
+        (
+            "Um, we went, uh, home. Er, then the umbrella broke, um.",
+            "We went home. Then the umbrella broke.",
+        ),
+        ("To err is human, uh-huh.", "To err is human, uh-huh."),
     ],
 )
 def test_spoken_marks(heard, written):
@@ -46,17 +62,17 @@ def test_a_story_may_end_in_the_same_breath(heard, told):
 
 
 @pytest.mark.parametrize(
-    ("before", "text", "together", "joined"),
+    ("before", "text", "joined"),
     [
-        ("We walked to the.", "River.", "", ("", "river.")),
-        ("We waited for.", "Mara came.", "waited for Mara came", ("", "Mara came.")),
-        ("It was late.", "But we ran.", "was late, but we ran.", (",", "but we ran.")),
-        ("It was late.", "We ran.", "was late. We ran.", (None, "We ran.")),
-        ("At last,", "I slept.", "", (",", "I slept.")),
+        ("We walked to the.", "River.", ("", "river.")),
+        ("We came with.", "Mara.", ("", "Mara.")),
+        ("It was late.", "We ran.", (None, "We ran.")),
+        ("At last,", "I slept.", (",", "I slept.")),
+        ("Who came.", "? Nobody.", ("?", "Nobody.")),
     ],
 )
-def test_a_pause_ends_a_sentence_only_if_it_would_without_the_pause(before, text, together, joined):
-    assert after_a_pause(before, text, ("Mara",), lambda: together) == joined
+def test_a_pause_ends_a_sentence_unless_no_sentence_ends_so(before, text, joined):
+    assert after_a_pause(before, text, ("Mara",)) == joined
 
 
 def test_only_unsure_or_odd_words_give_way_to_a_name():

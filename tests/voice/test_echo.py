@@ -1,11 +1,17 @@
 """Echo cancellation in simulated rooms, which the virtual devices cannot imitate."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 import soxr
 
+from companion.ports import Guide, Listening
 from companion.voice.audio.echo import EchoCanceller
+from companion.voice.audio.playback import Playback
 from companion.voice.audio.samples import CHUNK, RATE
+from companion.voice.hearing.capture import Capture
+from companion.voice.speech.speaker import QueuedSpeaker
 from tests.support.speech import ESPEAK, silence, speak
 
 pytestmark = pytest.mark.audio
@@ -47,3 +53,19 @@ def test_the_player_is_kept_and_the_echo_is_not(models, room):
     wrong = np.square(clean - player[: len(clean)])
     assert wrong[9 * RATE : 12 * RATE].mean() < 1e-3 * np.square(played).mean()
     assert wrong[12 * RATE :].sum() < 0.05 * np.square(player).sum()
+
+
+@pytest.mark.audio
+@pytest.mark.parametrize("late", [1.4, 2.0])
+def test_a_short_question_from_a_late_speaker_is_no_players_speech(models, late):
+    question = speak("How many dice?")
+    speaker = Mock(QueuedSpeaker, playback=Playback())
+    capture, heard = Capture(speaker), []
+    capture.listen(Listening(1, Guide({}), weigh=None))
+    played = np.concatenate([silence(1), question, silence(5)])
+    in_the_room = 0.3 * np.concatenate([silence(late), played])
+    for start in range(0, len(played) - CHUNK, CHUNK):
+        speaker.busy = RATE <= start < RATE + len(question)
+        speaker.playback.add(played[start : start + CHUNK], RATE, "How many dice?" * speaker.busy)
+        heard += capture.overhear(in_the_room[start : start + CHUNK])
+    assert [each.is_echo for each in heard] == [True]

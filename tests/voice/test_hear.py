@@ -42,12 +42,8 @@ def test_only_commands_with_the_wake_word_are_obeyed(hear, models, voice):
     assert [line["command"] for line in lines] == list(AT_TABLE.values())
 
 
-@pytest.mark.parametrize("model", [None, "whisper"])
-def test_voice_works_without_moonshine(hear, models, home, model):
-    if model:
-        (home / "models").mkdir(parents=True)
-        (home / "models" / model).symlink_to(models / model)
-    # These engines cannot tell "a d six" from "eight d six".
+def test_voice_works_without_moonshine(hear, models):
+    # PocketSphinx cannot tell "a d six" from "eight d six".
     said = {text: command for text, command in AT_TABLE.items() if "a d " not in text}
     assert [line["command"] for line in hear(said)] == list(said.values())
 
@@ -123,7 +119,8 @@ def test_damaged_models_are_named_and_done_without(companion, home, tmp_path, mo
     result = companion("hear", recording(tmp_path / "a.wav", ["Companion, say that again."]))
     assert result.stdout.endswith("-> repeat\n")
     assert "companion setup vosk" in result.stderr
-    assert "companion setup whisper" in result.stderr
+    result = companion("hear", recording(tmp_path / "a.wav", ["We went home."]), "--as", "story")
+    assert ("home" in result.stdout, "Whisper failed" in result.stderr) == (True, True)
 
 
 def test_unbroken_speech_is_cut_in_time_and_kept_to_its_last_sample(tmp_path):

@@ -127,3 +127,9 @@ def test_hear_and_play_take_compressed_recordings(companion, models, tmp_path, s
     assert json.loads(run("hear", file, "--json").stdout)["command"] == "roll 2d6+1"
     played = run("play", "free", "--players", "Ana", "--audio", file, "--json")
     assert "2d6+1" in played.stdout
+
+
+def test_channels_in_opposite_phase_do_not_cancel(tmp_path):
+    tone = 0.5 * np.sin(np.arange(16_000) / 5)
+    soundfile.write(tmp_path / "a.flac", np.column_stack([tone, -tone]), 16_000)
+    assert np.concatenate(list(Recording(tmp_path / "a.flac").chunks())).max() > 0.45

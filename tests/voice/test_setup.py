@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from companion.sentence_model import SentenceModel
-from companion.voice.models.catalogue import MOONSHINE_FILES, installed, piper_voices
+from companion.voice.models.catalogue import MOONSHINE_FILES, NAMES, installed, piper_voices
 from companion.voice.models.health import sha256
 from companion.voice.models.installer import open_installer
 from companion.voice.models.sources import DOWNLOADS, Pinned
@@ -251,7 +251,8 @@ def test_doctor_marks_only_the_recommended_models_as_missing(companion):
     assert "--  Moonshine" in report
     assert "`companion setup moonshine`" in report
     assert ("pocketsphinx hears commands" in report) == bool(find_spec("pocketsphinx"))
-    assert all(f"\n    {name} " in report for name in ("Vosk", "Whisper", "Piper"))
+    assert all(f"\n    {name} " in report for name in ("Vosk", "Piper"))
+    assert "--  Whisper" in report
 
 
 @pytest.fixture
@@ -294,27 +295,31 @@ def scripts_play(tmp_path):
 
 
 @pytest.mark.audio
-@pytest.mark.parametrize("answer", ["y", "n"])
 @pytest.mark.parametrize(
-    ("names", "question"),
-    [
-        (["moonshine", "meanings"], "Moonshine, and the sentence model (90 MB)?"),
-        (["meanings"], "Download the sentence model (24 MB)?"),
-    ],
-    ids=["none installed", "Moonshine installed"],
+    ("answer", "fetched"),
+    [("", "moonshine meanings piper"), ("s", "moonshine meanings"), ("n", "")],
 )
 def test_play_offers_what_is_missing_in_one_question_and_once(
-    scripts_play, hub, models, moonshine, meanings, tmp_path, names, question, answer
+    scripts_play, hub, models, moonshine, meanings, home, tmp_path, answer, fetched
 ):
-    if "moonshine" not in names:
-        shutil.copytree(models / "moonshine", moonshine)
+    publish(hub, models, "piper")
     shown = scripts_play(answer)
-    assert question in shown
-    assert shown.count("[Y/n]") == 1
-    assert (f"scripts/play setup {' '.join(names)}" in shown) == (answer == "n")
-    assert "[Y/n]" not in scripts_play(answer)
-    wanted = [file.path for name in names for file in DOWNLOADS[name] if answer == "y"]
-    assert [path for path, _ in hub.requests] == wanted
+    for words in (
+        "Download 1,124 MB? [Y/n]",
+        "969 MB  a fair copy",
+        "GPL-3.0",
+        "Type s",
+        "(90 MB)",
+    ):
+        assert shown.count(words) == 1
+    assert [name for name in NAMES if installed(home / "models", name)] == sorted(
+        fetched.split(), key=NAMES.index
+    )
+    assert ("To get it later: scripts/play setup" in shown) == bool(answer)
+    while (tmp_path / "checkout/.venv/whisper-wanted").exists():  # The hub has none, so it ends.
+        time.sleep(0.05)
+    assert any("whisper-small" in path for path, _ in hub.requests) == (not answer)
+    assert scripts_play(answer).strip() == answer
     log = (tmp_path / "checkout/pip.log").read_text().splitlines()
     assert [line.rpartition("--editable ")[2] for line in log if "install" in line] == ["."]
 
@@ -323,7 +328,7 @@ def test_the_sentence_model_is_not_offered_without_its_library(scripts_play, tmp
     (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['onnxruntime'] = None")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     shown = scripts_play("n")
-    assert "Download the speech model, Vosk (41 MB)?" in shown
+    assert "41 MB  hearing (Vosk)" in shown
     assert "sentence" not in shown
 
 
@@ -335,8 +340,8 @@ def test_from_works_out_which_model_it_is(companion, vosk, home, kind):
 
 
 @pytest.mark.audio
-def test_from_takes_whisper_and_chooses_the_last_voice(companion, models, home):
-    assert companion("setup", "--from", models / "whisper").stdout == "whisper: installed.\n"
+def test_from_takes_whisper_and_chooses_the_last_voice(companion, models, all_models, home):
+    assert companion("setup", "--from", all_models / "whisper").stdout == "whisper: installed.\n"
     for voice in ("en_US-john-medium", "en_US-ljspeech-medium"):
         assert companion("setup", "--from", models / "piper" / f"{voice}.onnx").returncode == 0
         assert piper_voices(home / "models" / "piper")[0].stem == voice

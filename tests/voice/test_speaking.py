@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.settings import LOUDEST, SOFTEST
-from companion.voice.speech.engines import SystemEngine
+from companion.voice.speech.engines import SystemEngine, is_english
 from companion.voice.speech.sound import RATE, at_volume
 from companion.voice.speech.wording import LONGEST_PIECE, pieces
 from tests.support import speech
@@ -45,9 +45,9 @@ def test_no_text_becomes_engine_markup(text):
 
 @pytest.mark.audio
 @pytest.mark.parametrize("voice", ["system", "piper"])
-def test_say_to_a_file_is_understood_and_leaves_no_words(companion, models, tmp_path, voice):
-    from faster_whisper import WhisperModel
-
+def test_say_to_a_file_is_understood_and_leaves_no_words(
+    companion, models, all_models, tmp_path, voice
+):
     temp, wav = tmp_path / "temp", tmp_path / "said.wav"
     temp.mkdir()
     chosen = {"COMPANION_MODELS": str(models)} if voice == "piper" else {}
@@ -55,8 +55,8 @@ def test_say_to_a_file_is_understood_and_leaves_no_words(companion, models, tmp_
     result = companion("say", text, "--to", wav, TMPDIR=str(temp), **chosen)
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
     assert not list(temp.glob("companion-*"))
-    segments, _ = WhisperModel(str(models / "whisper")).transcribe(str(wav), language="en")
-    assert "69" in "".join(segment.text for segment in segments)
+    heard = companion("hear", wav, "--as", "story", COMPANION_MODELS=str(all_models))
+    assert "69" in heard.stdout.rpartition(": ")[2]
 
 
 @pytest.mark.audio
@@ -259,3 +259,11 @@ def test_doctor_fails_when_nothing_can_be_saved(companion, home):
     result = companion("doctor")
     assert result.returncode == 1
     assert "COMPANION_HOME" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("languages", "english"),
+    [("409;9", True), ("809", True), ("407", False), ("['en_GB']", True), ("['de_DE']", False)],
+)
+def test_a_system_voice_is_known_to_be_english_by_its_language(languages, english):
+    assert is_english(languages) == english

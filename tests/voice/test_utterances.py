@@ -28,8 +28,8 @@ STORY = Context(Vocabulary(IN_A_STORY, lists={**LISTS, "player": ["Brannock"]}),
 
 
 @cache
-def recogniser(models, engine, story_engine):
-    return Recogniser(models, Settings(engine=engine, story_engine=story_engine))
+def recogniser(models, engine):
+    return Recogniser(models, Settings(engine=engine))
 
 
 def sound(text, voice=PIPER):
@@ -38,8 +38,8 @@ def sound(text, voice=PIPER):
 
 @pytest.fixture
 def hear(models):
-    def run(text, context, voice=PIPER, follows_up=False, engine="moonshine", stories=""):
-        ears = recogniser(models, engine, stories or engine)
+    def run(text, context, voice=PIPER, follows_up=False, engine="moonshine"):
+        ears = recogniser(models, engine)
         return meaning_of_sound(ears, sound(text, voice), context, 0 if follows_up else 60)
 
     return run
@@ -161,10 +161,9 @@ def test_names_at_a_table(hear):
     assert hear("Call her Alice.", NAME) == Answer("Alice")
 
 
-@pytest.mark.parametrize("stories", ["moonshine", "whisper"])
-def test_the_campaigns_names_are_in_its_stories(hear, stories):
+def test_the_campaigns_names_are_in_its_stories(hear):
     told = "We waited for Brannock until dark."
-    assert hear(told, STORY, stories=stories).phrase.text == told
+    assert hear(told, STORY).phrase.text == told
 
 
 def test_a_correction_uses_the_campaigns_names(hear):

@@ -175,7 +175,9 @@ def show_help(evening: Evening, command: Command) -> Response:
     modes=_AWAKE,
     unprompted_in=WHILE_DICTATING,
     cues=("bye", "goodbye"),
+    applies=lambda evening, _: evening.underlying_prompt.id != "eulogy",  # where it is for the dead
     also=(
+        "[that's enough for tonight] goodbye",
         "(stop|quit) (playing|here|there) [for (tonight|today|the night)]",
         "call it a (night|day)",
         "[(i'm|we're|i am|we are)] (done|finished|stop|stopping|that's all|that's it|that's "
@@ -209,7 +211,7 @@ def leave(evening: Evening, _: Command) -> Response:
     also=("how (am i|are we) doing", "(read|what's) (my|the|our) (record|status)"),
     like="""How am I doing? What's my score? What was my number? How many lives do I have left?
         What are my digits? What's my serial number? What were the digits again? Read me my
-        stats. Where do things stand? Tell me about my character.""",
+        stats. Where do things stand? Who is playing? Tell me about my character.""",
 )
 def status(evening: Evening, command: Command) -> Response:
     """Show how things stand."""

@@ -197,9 +197,13 @@ def tables(step: CommandStep, _: Command) -> None:
 def ask(step: CommandStep, command: Command) -> None:
     """Ask the oracle for a yes or no: very unlikely, unlikely, even, likely or very likely."""
     names = "|".join([*LIKELIHOODS, *OTHER_LIKELIHOODS])
-    given = re.match(rf"({names})\b[\s,:.]*", command.argument, re.IGNORECASE)
+    given = re.match(rf"({names})\b[\s,:.]*", command.argument, re.IGNORECASE) or re.search(
+        rf"(?<=[?.,]) (?:i think )?(?:it['’]?s |it is )?({names})\W*$",
+        command.argument,
+        re.IGNORECASE,
+    )
     likelihood = OTHER_LIKELIHOODS.get(folded(given[1]), folded(given[1])) if given else "even"
-    question = command.argument[given.end() if given else 0 :]
+    question = command.argument.replace(given[0], "", 1).rstrip(",") if given else command.argument
     rolled = dice.roll(dice.parse("1d100"), step.throw)
     verdict = oracle(LIKELIHOODS[likelihood], rolled.total)
     answer = f"The oracle ({likelihood}) rolls {rolled.total}: {verdict}."

@@ -23,6 +23,8 @@ _MOST_PASSAGES = 4
     "remember {Name}",
     "new (person|character) [called] {name}",
     typed=("remember {introduction}",),
+    also=("remember {introduction}",),
+    applies=lambda _, command: command.argument[:1].isupper() or "," not in command.argument,
     takes="NAME[, TEXT]",
     say="remember Mara",
     needs=(("name", "What is their name?"),),
@@ -56,6 +58,7 @@ def _is_someone(evening: Evening, command: Command) -> bool:
         "(tell|remind) (me|us) (about|of) {person}",
         "what do (i|we) know about {person}",
         "remind (me|us) who {person} is",
+        "(who is|who's|who was) {person} again",
     ),
     like="""What have we got on Mara? Read me my notes on Mara. Refresh my memory on Mara. What
         did I say about Mara? Who was Mara again?""",

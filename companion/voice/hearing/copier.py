@@ -79,6 +79,7 @@ class BackgroundCopier:
             if (child := self._child) and (given := self._sounds.get(job)):
                 minutes = len(given[0]) / (2 * RATE * 60)
                 return str(child.call("write", *given, patience=_PATIENCE * max(1, minutes)))
+            self._stop_child()  # The job was cancelled while it started.
         except (CompanionError, OSError):
             self._stop_child()
             if not (job.cancelled() or self._has_failed):

@@ -6,8 +6,9 @@ from functools import partial
 from companion.evidence import Dictated, Heard, Hearing, Reading
 from companion.phrases.carriers import after_wake_word
 from companion.phrases.grammar import START, Grammar, grammar
-from companion.phrases.phonetics import unlikeness
-from companion.phrases.words import said_once, spoken
+from companion.phrases.phonetics import known_name, unlikeness
+from companion.phrases.templates import after_word
+from companion.phrases.words import located_words, said_once, spoken
 from companion.ports import Guide
 from companion.voice.audio.samples import pcm
 from companion.voice.hearing import dictation
@@ -71,7 +72,16 @@ def compared(hearing: Hearing, wake_word: str) -> Hearing:
             unlike=unlikeness(reading.request, free_request) if reading.gap else 0,
         )
 
-    return list(map(beside_free, readings))
+    first, *others = map(beside_free, readings)
+    return [first._replace(after_near_wake=_after_near_wake(free, wake_word)), *others]
+
+
+def _after_near_wake(text: str, wake_word: str) -> str | None:
+    """An engine writes a rare word as commoner ones: "Jervis" for "Jarvis"."""
+    said = located_words(text)[: len(wake_word.split()) + 2]
+    ends = [word.end for word in said if known_name(text[: word.end], [wake_word])]
+    end = min(ends, key=lambda end: unlikeness(text[:end], wake_word), default=None)
+    return None if end is None else after_word(text[end:])
 
 
 def _size(text: str) -> int:

@@ -1,13 +1,12 @@
 """Whisper, which hears a story again for its fair copy: sound and names in, and text out."""
 
-from companion.voice.hearing.dictation import uncapitalised
 from collections.abc import Sequence
 from pathlib import Path
 
 import psutil
 
 from companion.voice.audio.samples import RATE, from_pcm, levelled
-from companion.voice.hearing.dictation import with_marks
+from companion.voice.hearing.dictation import uncapitalised, with_marks
 
 _WINDOW = 30 * RATE  # samples that it hears at once
 _TOKENS_IN_A_WINDOW = 200  # more than anyone says: a limit for when it repeats itself

@@ -19,7 +19,7 @@ CHOSEN_VOICE = "voice.txt"  # in models/piper: the name of the voice that `setup
 _LIBRARIES = {  # the modules to import, and the packages that pip knows them by
     "moonshine": (["onnx", "onnxruntime", "tokenizers"], "onnx onnxruntime tokenizers"),
     "vosk": (["vosk"], "vosk"),
-    "whisper": (["faster_whisper"], "faster-whisper safetensors"),
+    "whisper": (["faster_whisper", "onnxruntime"], "faster-whisper safetensors"),
     "piper": (["piper"], "piper-tts"),
     "meanings": (["onnxruntime", "tokenizers"], "onnxruntime tokenizers"),
     "pocketsphinx": (["pocketsphinx"], "pocketsphinx"),

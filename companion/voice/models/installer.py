@@ -84,7 +84,8 @@ def open_installer(models: Path) -> Iterator[Installer]:
 
 def _record_checksums(name: str, staged: Path, downloaded: bool) -> None:
     """Only for the files that a download can put back, so never for a user's own model."""
-    sums = {f.relative_to(staged).as_posix(): sha256(f) for f in staged.rglob("*") if f.is_file()}
+    files = (each for each in staged.rglob("[!.]*") if each.is_file())
+    sums = {file.relative_to(staged).as_posix(): sha256(file) for file in files}
     is_pinned = downloaded or set(sums.values()) == {file.sha256 for file in DOWNLOADS[name]}
     lines = [f"{digest}  {path}\n" for path, digest in sums.items() if is_pinned]
     (staged / CHECKSUMS).write_text("".join(lines), "utf-8")

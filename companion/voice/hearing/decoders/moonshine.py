@@ -1,7 +1,5 @@
 """Moonshine, the default engine: running its two networks. `search` chooses the tokens."""
 
-import ctypes
-import platform
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -26,6 +24,7 @@ from companion.voice.hearing.decoders.search import (
 )
 from companion.voice.hearing.decoders.tokens import Tokens
 from companion.voice.models.catalogue import MOONSHINE_FILES
+from companion.voice.models.moonshine_decoder import quick_decoder
 
 _TOKENS_A_SECOND = 9  # more than anyone says: a limit for when the model repeats itself
 
@@ -33,11 +32,10 @@ _TOKENS_A_SECOND = 9  # more than anyone says: a limit for when the model repeat
 class MoonshineDecoder(Decoder):
     def __init__(self, folder: Path) -> None:
         encoder, decoder, tokenizer = (folder / name for name in MOONSHINE_FILES)
-        self._decoder = _session(_with_integer_output(decoder))
+        self._decoder = _session(quick_decoder(decoder))
         self._encoder = _session(encoder)
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokens = Tokens(self._tokenizer)
-        _release_memory()
         self._last: tuple[Samples, Samples] | None = None  # the last samples, and their encoding
 
     def hear(self, samples: Samples, grammar: Grammar) -> Iterator[list[Hearing]]:
@@ -124,43 +122,9 @@ def _log_chances(logits: Scores) -> Scores:
     return logits
 
 
-def _session(model: Path | bytes) -> Any:
+def _session(model: Path) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # more gain nothing on steps this small
     options.enable_cpu_mem_arena = False  # it would keep what the longest utterance needed
     options.log_severity_level = 4
-    session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-    session._model_bytes = None  # it would keep 42 MB, for loading again
-    return session
-
-
-def _release_memory() -> None:
-    """glibc keeps the 60 MB that loading needed, unless it is told."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
-
-
-def _with_integer_output(decoder: Path) -> bytes:
-    """As published, the decoder turns its 14 million output weights into floats for every token.
-    Multiplying them as integers makes a step three times as fast, and doing so after its two
-    branches join keeps one copy of them."""
-    import onnx
-
-    model = onnx.load(decoder)
-    (choice,) = (node for node in model.graph.node if node.op_type == "If")
-    for branch in choice.attribute:  # with the cache, and without
-        made_by = {node.output[0]: node for node in branch.g.node}
-        multiply = made_by["logits"]
-        widen = made_by[multiply.input[1]]
-        transpose = made_by[widen.input[0]]
-        branch.g.output[0].CopyFrom(onnx.ValueInfoProto(name=multiply.input[0]))
-        for node in (multiply, widen, transpose):
-            branch.g.node.remove(node)
-    # The branches share these weights, so the last one's `widen` and `transpose` serve for both.
-    choice.output[0] = "last_layer"
-    multiply = onnx.helper.make_node(
-        "DynamicQuantizeMatMul", ["last_layer", *widen.input], ["logits"], domain="com.microsoft"
-    )
-    model.graph.node.extend([transpose, multiply])
-    model.opset_import.append(onnx.helper.make_opsetid("com.microsoft", 1))
-    return bytes(model.SerializeToString())
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
