@@ -7,7 +7,7 @@ import sys
 import time
 import wave
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from itertools import cycle, pairwise
 from pathlib import Path
@@ -15,12 +15,15 @@ from statistics import fmean, median
 from typing import Any
 
 import numpy as np
+import psutil
 import soundfile
 
 from benchmarks.voice.live_table import Table, megabytes, processor_seconds, table
 from benchmarks.voice.sounds import HELD_OUT_VOICES, speech
 from companion.voice.audio.samples import RATE, pcm
+from companion.voice.hearing.copier import BackgroundCopier
 from tests.support.playing import Playing
+from tests.support.speech import recording
 
 _COMMANDS = (
     *("roll two d six", "draw weather", "give me a prompt", "roll a d twenty", "draw a card"),
@@ -107,6 +110,49 @@ def reply_time(models: Path) -> str:
     return f"{mine:.2f} s, {mine / other:.2f} of the stock pipeline's {other:.2f} s"
 
 
+def fair_copy(models: Path) -> str:
+    """The recording is heard at once, so none of the work is done while the story is told."""
+    with table(models, ["whisper"]) as at:
+        sentences = cycle(
+            speech(f"{s}.", HELD_OUT_VOICES[0], models) for s in _STORY.split(". ")[:2]
+        )
+        told: list[Any] = []
+        while sum(map(len, told)) < 60 * RATE:
+            told.append(next(sentences))
+        playing = at.play("free", "--audio", recording(at.folder / "a.wav", told))
+        began, sizes = None, []
+        while playing.process.poll() is None:
+            sizes.append(megabytes(playing.process.pid))
+            began = began or (time.monotonic() if _is_copying(playing) else None)
+            time.sleep(0.1)
+    assert began
+    seconds = (time.monotonic() - began) * 60 * RATE / sum(map(len, told))
+    return f"{seconds:.0f} s; {max(sizes):.0f} MB at most"
+
+
+def _is_copying(playing: Playing) -> bool:
+    with suppress(psutil.Error):
+        children = psutil.Process(playing.process.pid).children()
+        return any("whisper" in str(each.cmdline()) for each in children)
+    return False
+
+
+def reply_while_copying(models: Path) -> str:
+    """Ten commands with nothing else to do, and the same while Whisper works without a break."""
+    medians = []
+    with table(models) as at, closing(BackgroundCopier(models)) as copier:
+        at.play("free", "--voice")
+        story = pcm(speech(_STORY * 2, HELD_OUT_VOICES[0], models))
+        for is_busy in (False, True):
+            jobs = [copier.copy(story, ()) for _ in range(100 * is_busy)]
+            said = (
+                at.prepare(f"Companion {c}.", v) for c, v in zip(_COMMANDS, cycle(HELD_OUT_VOICES))
+            )
+            medians.append(median(_seconds_to_reply(at, each) or float("inf") for each in said))
+        assert not jobs[-1].done()
+    return f"{medians[1]:.2f} s, {medians[1] / medians[0]:.2f} times as long as without"
+
+
 def stop_obeyed(models: Path, echo: int) -> str:
     obeyed = 0
     with table(models, echo=echo) as at:
@@ -172,8 +218,8 @@ def silence(models: Path) -> str:
                 os.close(terminal)
 
 
-def memory(models: Path, piper: bool) -> str:
-    with table(models, piper) as at:
+def memory(models: Path, more: tuple[str, ...]) -> str:
+    with table(models, more) as at:
         lines = cycle(
             [*_STORY.split(". ")[:2], _STORY.replace(".", ",") * 2, "Companion, roll two d six."]
         )
@@ -201,6 +247,8 @@ ROWS: dict[str, tuple[str, Callable[[Path], str]]] = {
     "stop-echo": ('"Companion, stop" obeyed, 30% echo', partial(stop_obeyed, echo=30)),
     "own-voice": ("Its own voice obeyed, a whole game at 50% echo", own_voice),
     "silence": ("Listening to silence", silence),
-    "memory": ("Memory, with the system's voice", partial(memory, piper=False)),
-    "memory-piper": ("Memory, with Piper", partial(memory, piper=True)),
+    "memory": ("Memory, with the system's voice", partial(memory, more=())),
+    "memory-piper": ("Memory, with Piper", partial(memory, more=("piper",))),
+    "fair-copy": ("A minute's story to its fair copy", fair_copy),
+    "reply-busy": ("The reply while a fair copy is being made", reply_while_copying),
 }

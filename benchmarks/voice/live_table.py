@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
@@ -66,7 +66,7 @@ class Tap(threading.Thread):
 
 
 class Table:
-    def __init__(self, models: Path, piper: bool, echo: int, opened: ExitStack) -> None:
+    def __init__(self, models: Path, more: Sequence[str], echo: int, opened: ExitStack) -> None:
         self.folder = Path(opened.enter_context(tempfile.TemporaryDirectory()))
         self.audio = opened.enter_context(closing(VirtualAudio(echo)))
         self.speaker = opened.enter_context(closing(Tap(self.audio, "speaker.monitor")))
@@ -74,7 +74,7 @@ class Table:
         self.home = self.folder / "home"
         self._models, self._opened = models, opened
         (self.home / "models").mkdir(parents=True)
-        for name in ("moonshine", "meanings", *["piper"] * piper):
+        for name in ("moonshine", "meanings", *more):
             if (models / name).is_dir():
                 (self.home / "models" / name).symlink_to((models / name).resolve())
         places = {"COMPANION_HOME": self.home, "COMPANION_MODELS": self.home / "models"}
@@ -90,9 +90,9 @@ class Table:
 
 
 @contextmanager
-def table(models: Path, piper: bool = False, echo: int = 0) -> Iterator[Table]:
+def table(models: Path, more: Sequence[str] = (), echo: int = 0) -> Iterator[Table]:
     with ExitStack() as opened:
-        yield Table(models, piper, echo, opened)
+        yield Table(models, more, echo, opened)
 
 
 def family(pid: int) -> list[int]:
