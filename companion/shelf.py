@@ -5,25 +5,27 @@ from typing import Any, NamedTuple
 
 from companion.errors import BadInput
 from companion.games import GAMES, script
+from companion.games.copies import RULESET, GameFile, encoded
+from companion.games.hero import ruleset_game
 from companion.games.protocol import Game
 from companion.games.script.edition import Edition, read_edition
 from companion.games.script.game import file_game
 from companion.games.script.reading import stem_of
 from companion.games.script.rules import nearest
 from companion.home import Home
+from companion.rulesets import Source, is_newer, rulebook_of, sources_of, version_of
 from companion.tables import Library, open_library
 from companion.tables.names import spoken
 from companion.text import decoded, listed, printable
 
 SHIPPED = Path(script.__file__).with_name("shipped")
 MAX_BYTES = 2_000_000
-SUFFIXES = (".md", ".markdown")
+SUFFIXES = (".md", ".markdown", ".json")
 
 
 class Playable(NamedTuple):
     game: Game[Any]
-    edition: Edition | None = None  # if it is a file
-    path: Path | None = None  # if that was given as a path, and so cannot be found by name
+    copy: GameFile | None = None  # if it is a file
 
 
 class Shelf:
@@ -48,7 +50,10 @@ class Shelf:
         games, left_out = list(GAMES), []
         for name, path in self.files().items():
             try:
-                games.append(file_game(name, [self.sound_edition(path)]))
+                if not is_ruleset(path):
+                    games.append(file_game(name, [self.sound_edition(path)]))
+                elif self.sources(path)[0].path == path:  # An expansion is no game of its own.
+                    games.append(self._read(path).game)
             except (BadInput, OSError):
                 left_out.append(f"{path} cannot be played. See why: companion games check {name}")
         return games, left_out
@@ -76,11 +81,29 @@ class Shelf:
     def find(self, asked: str) -> Playable:
         """BadInput gives every fault of a file."""
         found = self.locate(asked) or self._refuse(asked)
-        if not isinstance(found, Path):
-            return Playable(found)
-        edition = self.sound_edition(found)
-        path = None if found in self.files().values() else found.absolute()
-        return Playable(file_game(name_of(found), [edition]), edition, path)
+        return self._read(found) if isinstance(found, Path) else Playable(found)
+
+    def newer_copy(self, asked: str, version: str) -> GameFile | None:
+        """A ruleset that has not changed is not read, so that play resumes quickly."""
+        path = self.file(asked)
+        if is_ruleset(path) != version.startswith(RULESET):
+            return None
+        if is_ruleset(path) and not is_newer(version_of(self.sources(path)), version):
+            return None
+        return self._read(path).copy
+
+    def sources(self, path: Path) -> list[Source]:
+        return sources_of(path, filter(is_ruleset, self.files().values()))
+
+    def _read(self, path: Path) -> Playable:
+        place = None if path in self.files().values() else str(path.absolute())
+        if is_ruleset(path):
+            rulebook = rulebook_of(sources := self.sources(path))
+            copy = GameFile(version_of(sources), encoded(rulebook), place)
+            return Playable(ruleset_game(name_of(path), rulebook), copy)
+        edition = self.sound_edition(path)
+        copy = GameFile(edition.version, encoded(edition), place)
+        return Playable(file_game(name_of(path), [edition]), copy)
 
     def file(self, asked: str) -> Path:
         found = self.locate(asked) or self._refuse(asked)
@@ -89,6 +112,8 @@ class Shelf:
         return found
 
     def edition(self, path: Path) -> Edition:
+        if is_ruleset(path):
+            raise BadInput(f"{path} is a ruleset, and no game in Markdown.")
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
@@ -110,6 +135,10 @@ class Shelf:
         near = nearest(asked, names)
         advice = f"Did you mean {near}?" if near else f"Choose {listed(names[:20], 'or')}."
         raise BadInput(f"There is no game called {asked}. {advice}")
+
+
+def is_ruleset(path: Path) -> bool:
+    return path.suffix.lower() == ".json"
 
 
 def name_of(path: Path) -> str:

@@ -27,17 +27,22 @@ LINK_OR_TAG = re.compile(
     r"(?<!!)\[\[(?P<note>[^\[\]|\n]+)(?:\|(?P<label>[^\[\]|\n]+))?\]\]"
     r"|(?<!\S)#(?!\d+(?![\w/-]))(?P<tag>(?>_?[^\W_]+(?:[_/-][^\W_]+)*))(?!\()"
 )
+# Tags that stand after a sentence file it, and are no part of it.
+_AFTER_A_SENTENCE = re.compile(r"(?<=[.!?…”\"])(?: +#[\w/-]++)++(?= *$| +[A-Z“\"])", re.MULTILINE)
 
 
 def plain_words(text: str) -> str:
-    """'[[Mara|She]] hid it. #old_mill' is 'She hid it. old mill'."""
+    """'[[Mara|She]] hid it at the #old_mill. #secrets' is 'She hid it at the old mill.'"""
 
     def words(found: re.Match[str]) -> str:
         if found["tag"]:
             return re.sub("[_/]", " ", found["tag"]).strip()
         return (found["label"] or found["note"].split("#^")[0].replace("#", " ")).strip()
 
-    return LINK_OR_TAG.sub(words, text)
+    def unless_tags(found: re.Match[str]) -> str:
+        return found[0] if LINK_OR_TAG.sub("", found[0]).strip() else ""
+
+    return LINK_OR_TAG.sub(words, _AFTER_A_SENTENCE.sub(unless_tags, text))
 
 
 def printable(text: str) -> str:

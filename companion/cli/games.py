@@ -71,19 +71,38 @@ def new(
 
 @app.command()
 def add(file: Path) -> None:
-    """Check a game file and copy it into your games folder."""
-    from companion.shelf import SUFFIXES, name_of
+    """Check a game file or a Datasworn ruleset, and copy it into your games folder."""
+    from companion.shelf import SUFFIXES, is_ruleset, name_of
 
     shelf = _shelf()
     source = shelf.file(str(file.absolute()))
-    program = shelf.sound_edition(source).program
-    _refuse_faults(source, sorted(_playtest(program, PLAYS).faults.values()))
+    if is_ruleset(source):
+        title, first = _checked_ruleset(shelf, source)
+    else:
+        program = shelf.sound_edition(source).program
+        _refuse_faults(source, sorted(_playtest(program, PLAYS).faults.values()))
+        title, first = program.title, source
     path = find_home().games / source.name.lstrip(".")
     if path.suffix.lower() not in SUFFIXES:
         path = path.with_suffix(".md")
     if not (path.is_file() and path.read_bytes() == source.read_bytes()):
         _write(_free_path(shelf, path.name), source.read_bytes())
-    print(printable(f'Added {program.title}. Play it with: companion play "{name_of(path)}"'))
+    if first is None:
+        print(printable(f"Added {title}. To play it, add the ruleset that it expands."))
+    else:
+        added = title if first == source else f"it to {title}"
+        name = name_of(path if first == source else first)
+        print(printable(f'Added {added}. Play it with: companion play "{name}"'))
+
+
+def _checked_ruleset(shelf: "Shelf", path: Path) -> tuple[str, Path | None]:
+    """Its title, and the file to play, if that has been added."""
+    from companion.rulesets import RulesetMissing, title_of
+
+    try:
+        return shelf.find(str(path)).game.title, shelf.sources(path)[0].path
+    except RulesetMissing:
+        return title_of(path), None
 
 
 @app.command()
@@ -93,8 +112,14 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Name the line of every fault in a game file, and play it with random answers."""
+    from companion.shelf import is_ruleset
+
     shelf = _shelf()
     path = shelf.file(game)
+    if is_ruleset(path):
+        title = shelf.find(str(path)).game.title
+        print(json.dumps({"faults": [], "warnings": []}) if as_json else f"{title}: no faults.")
+        return
     program = shelf.edition(path).program
     test = _playtest(program, 0 if program.faults else plays)
     faults = program.faults or sorted(test.faults.values())

@@ -19,7 +19,7 @@ class Pace(StrEnum):
 
 def play(
     game: Annotated[
-        str | None, typer.Argument(help="A name from `games list`, or a game file.")
+        str | None, typer.Argument(help="A name from `games list`, a game file or a ruleset.")
     ] = None,
     campaign: Annotated[
         str | None, typer.Option(metavar="NAME", help="The campaign to start or resume.")

@@ -26,6 +26,7 @@ from companion.text import counted
 MAX_TOTAL = 10**15  # Any reader of JSON holds this exactly.
 VERDICTS = ("failure", "success")
 ACTION_VERDICTS = ("miss", "weak hit", "strong hit")  # by the number of challenge dice beaten
+BEST_SCORE = 10  # of an action roll
 
 # Called once for each throw: a term's dice, then all that it rerolls, then all that explode.
 # It may raise, to go and ask the player.
@@ -61,7 +62,7 @@ class Roll:
 
     @property
     def total(self) -> int:
-        return self.root.value
+        return scored(self.expression, self.root.value)
 
     @property
     def verdict(self) -> str:
@@ -72,7 +73,20 @@ class Roll:
 def verdict(expression: Expression, total: int, challenge: Sequence[int]) -> str:
     if isinstance(expression.against, Condition):
         return VERDICTS[expression.against.holds(total)]
-    return ACTION_VERDICTS[sum(total > face for face in challenge)] if challenge else ""
+    return action_verdict(scored(expression, total), challenge) if challenge else ""
+
+
+def action_verdict(score: int, challenge: Sequence[int]) -> str:
+    return ACTION_VERDICTS[sum(score > face for face in challenge)]
+
+
+def is_action_roll(expression: Expression) -> bool:
+    """1d6 and any adds, against 2d10."""
+    return [str(each) for each in expression.throws] == ["1d6", "2d10"] and bool(expression.against)
+
+
+def scored(expression: Expression, total: int) -> int:
+    return min(total, BEST_SCORE) if is_action_roll(expression) else total
 
 
 def random_source(seed: int | None = None) -> Source:

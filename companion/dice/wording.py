@@ -34,15 +34,22 @@ _CONDITIONS = {
 
 def describe(roll: Roll) -> str:
     """'2d6+1: 3 and 5, plus 1. Total 9.'"""
-    working, total = _working(roll.root), said(roll.total)
+    working, total = _working(roll.root), said(roll.root.value)
     if counts_successes(roll.root.node):
         working += f". {_successes(roll.total)}"
     elif working != total:
         working += f". Total {total}"
+    if roll.total != roll.root.value:
+        working += f", which counts as {roll.total}"
     if roll.challenge:
         working += f", against {listed(roll.challenge)}"
-    verdict = f" {roll.verdict.capitalize()}." if roll.verdict else ""
+    verdict = f" {outcome(roll.verdict, roll.challenge)}" if roll.verdict else ""
     return f"{reading(roll.expression)}: {working}.{verdict}"
+
+
+def outcome(verdict: str, challenge: Sequence[int]) -> str:
+    is_match = len(challenge) == 2 and challenge[0] == challenge[1]
+    return f"{verdict.capitalize()}{', with a match' * is_match}."
 
 
 def reading(expression: Expression) -> str:

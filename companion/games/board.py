@@ -8,18 +8,29 @@ from dataclasses import dataclass, field, replace
 
 from companion.text import folded
 
+TRACK_BOXES, TICKS_IN_A_BOX = 10, 4
+RANKS = {"troublesome": 12, "dangerous": 8, "formidable": 4, "extreme": 2, "epic": 1}  # in ticks
+
 
 @dataclass(frozen=True)
 class Counter:
     name: str
     value: int = 0
     size: int | None = None  # the segments of a clock, or the boxes of a progress track
-    ticks_per_mark: int = 0  # of a progress track, where four ticks fill a box
+    ticks_per_mark: int = 0  # of a progress track
     ticks: int = 0  # in the box that is not yet full
+    bounds: tuple[int, int] | None = None  # the least and the most, of one that has no size
+    is_lasting: bool = False  # a track that a character always has, such as their bonds
+
+    @property
+    def kind(self) -> str:
+        return "track" if self.ticks_per_mark else "clock" if self.size else "counter"
 
     def at(self, value: int) -> "Counter":
-        """A clock stays between empty and full."""
-        return replace(self, value=min(max(value, 0), self.size) if self.size else value)
+        """As near to the value as it can be."""
+        low, high = (0, self.size) if self.size else self.bounds or (value, value)
+        value = min(max(value, low), high)
+        return replace(self, value=value, ticks=0 if value == self.size else self.ticks)
 
 
 def _key(name: str) -> str:
@@ -44,6 +55,9 @@ class Board:
         """It replaces the one of that name."""
         by_name = {_key(each.name): each for each in (*self.counters, counter.at(counter.value))}
         return replace(self, counters=tuple(by_name.values()))
+
+    def without_counter(self, counter: Counter) -> "Board":
+        return replace(self, counters=tuple(each for each in self.counters if each != counter))
 
     def with_list(self, name: str, items: Sequence[str]) -> "Board":
         return replace(self, lists={**self.lists, folded(name): tuple(items)})

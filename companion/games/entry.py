@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from companion.text import folded
+from companion.text import excerpt, folded
 
 Kind = Literal[
     "heading",  # a turn or a scene begins
@@ -22,6 +22,9 @@ Kind = Literal[
 
 TOLD: tuple[Kind, ...] = ("story", "note", "eulogy")  # the players' own words
 PASSAGES: tuple[Kind, ...] = (*TOLD, "narration", "draw")  # what may be struck or erased
+QUOTED = "quoted"  # in the data of a story that the game keeps under a name
+_LONGEST_QUOTED = 9_000  # characters
+PLACE, THING = "A place:", "A thing:"  # how the topic starts of a note that is of no person
 
 
 @dataclass(frozen=True)
@@ -45,3 +48,8 @@ class Entry:
 def person_key(name: str) -> str:
     """`Entry.person` of someone whom the players have asked to remember."""
     return f"person {folded(name)}"
+
+
+def as_quoted(story: str) -> str:
+    """How a game keeps a story that it will quote."""
+    return excerpt(story, _LONGEST_QUOTED)

@@ -14,6 +14,7 @@ from companion.games.board import Board
 from companion.games.chronicler import Chronicler
 from companion.games.entry import Entry
 from companion.games.figures import Figure
+from companion.games.rulebook import Rulebook
 
 State = TypeVar("State")
 Result = TypeVar("Result")
@@ -130,6 +131,8 @@ class Move(Generic[State]):
     example: str = ""
     typed: tuple[str, ...] = ()
     examples: tuple[str, ...] = ()  # ordinary sentences that mean it
+    needs: tuple[tuple[str, str], ...] = ()
+    is_never_an_answer: bool = False
 
 
 @dataclass(frozen=True)
@@ -164,4 +167,6 @@ class Game(Generic[State]):
     offers_veil: bool = False  # it opens with a choice of full or veiled text
     beat: float = 0  # seconds of silence between one spoken passage and the next
     roll_of_the_dead: str = "The roll of the fallen"
+    rulebook: Rulebook | None = None  # the moves, assets and oracles of free play with a ruleset
+    settled: Callable[[Board], Board] = lambda board: board  # with what follows from each change
     chronicler: Chronicler = field(default_factory=Chronicler)

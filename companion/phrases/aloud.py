@@ -30,11 +30,15 @@ _RANKS |= {short.upper(): rank for short, rank in _RANKS.items()}
 _MONEY = {"$": "dollar", "£": "pound", "€": "euro", "¥": "yen", "₽": "rouble", "₹": "rupee"}
 _MONEY |= {"¢": "cent", "gp": "gold piece", "sp": "silver piece", "cp": "copper piece"}
 _SCALES = {"k": "thousand", "m": "million", "bn": "billion"}
+_UNITS = {"km": "kilometre", "cm": "centimetre", "mm": "millimetre", "m": "metre", "ft": "foot"}
+_UNITS |= {"kg": "kilogram", "g": "gram", "lbs": "pound", "lb": "pound", "oz": "ounce"}
+_UNITS |= {"ml": "millilitre", "yd": "yard", "mi": "mile"}
 _COURT_CARDS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 _SUITS = dict(zip("♠♥♦♣♤♡♢♧", ("spades", "hearts", "diamonds", "clubs") * 2, strict=True))
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
 
 _DIE = r"\d*[dD](?:\d+|F)"
+_SHOUTED = r"(?=[A-Z'’]*[AEIOUY])[A-Z][A-Z'’]+"
 _CARD = r"10|[2-9AJQK]"
 _SUIT = f"[{''.join(_SUITS)}]"
 _AMOUNT = r"\d+(?:,\d{3})*(?:\.\d+)?"
@@ -122,6 +126,11 @@ def _money(found: Match) -> str:
     return f"{said} {cents}" if cents else said
 
 
+def _measure(found: Match) -> str:
+    unit = _UNITS[found[2]]
+    return f"{found[1]} {unit if found[1] == '1' else f'{unit}s'.replace('foots', 'feet')}"
+
+
 def _fraction(found: Match) -> str:
     """'1 1/2' is '1 and a half'. A score such as 4/6 or 12/20 is '4 out of 6'."""
     whole, top, bottom = found[1] or "", int(found[2]), int(found[3])
@@ -184,6 +193,11 @@ _NOTATION: tuple[Rule, ...] = (
     (r"(?<=\d) ?hrs\b|(?<=\b\d{4})h\b", " hours"),
     (r"(?<![\w:])(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?![\d:])", lambda t: f"{_time(t)} "),
     (r"(?<![\w.,-])(?=0|\d{4} hours)(?P<hour>[01]\d|2[0-4])(?P<minute>[0-5]\d)\b", _time),
+    (rf"(?<![\w.])({_AMOUNT}) ?({'|'.join(_UNITS)})\b(?![-'’])", _measure),
+    (r"\b(HP|MP|XP|SP):? (\d+)/(\d+)", r"\1 \2 out of \3"),
+    (r"\b(\d+)/(\d+) (HP|MP|XP|SP)\b", r"\1 out of \2 \3"),
+    (r"\bHP\b", "hit points"),
+    ("[Ⅰ-ⅿ]+", lambda n: str(_from_roman(unicodedata.normalize("NFKC", n[0]).upper()))),
     (r" ?([¼-¾⅐-⅞])", lambda sign: " " + unicodedata.normalize("NFKC", sign[1])),
     (r"(?<![\w/.])(\d+ )?(\d{1,3})[/⁄](\d{1,3})(?![\w/])", _fraction),
     # Playing cards, and soldiers' ranks
@@ -197,6 +211,8 @@ _NOTATION: tuple[Rule, ...] = (
     (rf"\b({_NUMBERED}) (?!I['’])({_NUMERAL})", lambda part: f"{part[1]} {_from_roman(part[2])}"),
     (rf"(?<=\b[Tt]he )(?=[IVX]{{2}}){_NUMERAL}(?= [A-Z])", lambda n: _ordinal(_from_roman(n[0]))),
     (rf"\b(?<!an )(?=[IVX]{{2}}|[MDCLXVI]{{4}}){_NUMERAL}", lambda n: str(_from_roman(n[0]))),
+    # An engine spells short words in capitals, as if each were "US".
+    (rf"\b{_SHOUTED}(?:,? (?:[AI] )?{_SHOUTED})+\b", lambda words: words[0].lower()),
     # Other signs
     (r"(?<=\d)%", " percent"),
     (r"<=|≤", " at most "),

@@ -120,7 +120,7 @@ def _compiled(rules: tuple[tuple[str, tuple[Wording, ...]], ...]) -> Grammar:
 def rules_of(vocabulary: Vocabulary) -> Rules:
     """The rule "answer", and every rule that the wordings of the commands may use."""
     return {
-        **{name: _said(names) for name, names in vocabulary.lists.items()},
+        **{name: _listed(tuple(names)) for name, names in vocabulary.lists.items()},
         **_common_rules(),
         **_answer_rules(vocabulary.answers),
     }
@@ -150,6 +150,11 @@ def _said(names: Iterable[str]) -> tuple[Wording, ...]:
     return tuple(dict.fromkeys(filter(None, map(spoken, names))))
 
 
+@lru_cache(maxsize=64)  # A ruleset has hundreds of names, which are the same at every question.
+def _listed(names: tuple[str, ...]) -> tuple[Wording, ...]:
+    return _said(names)
+
+
 @cache
 def _common_rules() -> Rules:
     return {
@@ -157,6 +162,8 @@ def _common_rules() -> Rules:
         "number": ((Slot("small_number"),), (Slot("large_number"),)),
         "small_number": _said(map(spelled, range(13))),
         "large_number": (*_said(map(spelled, [*range(13, 20), 100])), (Slot("tens"), Slot("unit"))),
+        "amount": ((Slot("small_number"),),),
+        "adds": expanded("(with|plus) {counter} [plus {small_number}] | plus {small_number}"),
         "tens": _said(map(spelled, range(20, 100, 10))),
         "unit": ((), *_said(map(spelled, range(1, 10)))),
         **{name: expanded(template) for name, template in DICE_RULES.items()},
@@ -171,9 +178,9 @@ def _answer_rules(answers: Answers) -> Rules:
         rules["choice"] += expanded(_YES_OR_NO)
     if answers.numbers:
         rules["before_number"] = expanded(BEFORE_NUMBER)
-        rules["amount"] = _said(map(spelled, answers.numbers[:_MOST_NUMBERS]))
+        rules["answer_number"] = _said(map(spelled, answers.numbers[:_MOST_NUMBERS]))
         rules["after_number"] = expanded(AFTER_NUMBER)
-        forms.append((Slot("before_number"), Slot("amount"), Slot("after_number")))
+        forms.append((Slot("before_number"), Slot("answer_number"), Slot("after_number")))
     if answers.faces and answers.count <= _MOST_FACES:
         ten_or_zero = ["zero", "ten"] if len(answers.faces) == 10 else []
         rules["before_faces"] = expanded(f"{BEFORE_FACES} [a]")

@@ -32,6 +32,7 @@ class Phrase:
     needs: tuple[tuple[str, str], ...] = ()
     cues: tuple[str, ...] = ()  # words that all but name it: a line with one need be less alike
     opposite: str = ""  # the command that lowers what this one raises
+    is_never_an_answer: bool = False  # not even where any few words could be one
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,8 @@ def match(
         if rest and not isinstance(rest[0], Slot) and said[length].text != rest[0]:
             continue
         end = said[length].start if rest else len(line)
+        if rest and isinstance(rest[0], Slot):  # In "strike+1", the sign goes with what follows it.
+            end = start + len(line[start:end].rstrip().rstrip("+-−"))
         value = fill(part, after_word(line[start:end]) if start else line[:end].strip())
         if (
             value is not None

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import combinations, groupby
 from typing import NamedTuple
 
 from companion.phrases.numbers import is_digits, spelled
@@ -13,6 +13,8 @@ from companion.text import folded
 _APOSTROPHES = "'’"
 _WITHOUT_APOSTROPHES = str.maketrans("", "", _APOSTROPHES)
 _SIGNS = {"+": "+", "-": "-", "−": "-", "–": "-"}
+_SLIGHT = {"a", "an", "the", "my", "our", "of", "to", "in", "on", "for", "with", "and", "from"}
+_MOST_WORDS_IN_A_TITLE = 16
 
 
 class Word(NamedTuple):
@@ -60,6 +62,14 @@ def spoken(line: str) -> tuple[str, ...]:
     """The words as they are said: 'Loot (d6)' is loot, d, six."""
     said = (spelled(int(word)) if is_digits(word) else word for word in words(line))
     return tuple(" ".join(said).split())
+
+
+@lru_cache(maxsize=64)
+def parts_of(title: str) -> tuple[str, ...]:
+    """The runs of its words that someone might call it by."""
+    said = words(title)[:_MOST_WORDS_IN_A_TITLE]
+    runs = (said[start:stop] for start, stop in combinations(range(len(said) + 1), 2))
+    return tuple(" ".join(run) for run in runs if _SLIGHT.isdisjoint((run[0], run[-1])))
 
 
 def said_once(text: str) -> str:

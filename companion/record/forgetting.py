@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from companion.games.board import Board
-from companion.games.entry import PASSAGES, TOLD, Kind, person_key
+from companion.games.entry import PASSAGES, QUOTED, TOLD, Kind, as_quoted, person_key
 from companion.games.protocol import Game
 from companion.record.games import game_of
 from companion.record.store import Entries, Erasure, Log, Stored
@@ -78,6 +78,9 @@ class Forgetting:
             [entry, *self._phrases(entry), *self.entries.undone_drafts_of(entry)] if entry else []
         )
         names = [name, *self._earlier_names(target)] if name else []
+        if entry and entry.data.get(QUOTED):  # The game holds it as it holds a short answer.
+            names += map(as_quoted, self.entries.versions(entry, "text"))
+            name = names[-1]
         for each in names:
             gone += [*self.entries.with_name(each), *self.entries.undone_about(person_key(each))]
             gone += self._taken_in_about(each)

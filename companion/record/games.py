@@ -2,17 +2,42 @@
 
 from typing import Any
 
+import msgspec
+
 from companion.games import find_game
+from companion.games.board import Board
+from companion.games.copies import RULESET, decoded_as
 from companion.games.protocol import Game
+from companion.games.rulebook import Rulebook
+from companion.games.sheet import lines_of
 from companion.record.store import Log
 from companion.record.store.game_files import game_files
 
 
 def game_of(log: Log) -> Game[Any]:
-    if files := game_files(log.db, log.campaign.id):
-        # Loaded only now, since the reader of game files takes longer to load than a whole note.
-        from companion.games.script.edition import decoded_edition
-        from companion.games.script.game import file_game
+    if not (files := game_files(log.db, log.campaign.id)):
+        return find_game(log.campaign.game)
+    # Loaded only now, since these take longer to load than a whole note.
+    if files[-1].version.startswith(RULESET):
+        from companion.games.hero import ruleset_game
 
-        return file_game(log.campaign.game, [decoded_edition(each.edition) for each in files])
-    return find_game(log.campaign.game)
+        return ruleset_game(log.campaign.game, decoded_as(Rulebook, files[-1].edition))
+    from companion.games.script.edition import Edition
+    from companion.games.script.game import file_game
+
+    return file_game(log.campaign.game, [decoded_as(Edition, each.edition) for each in files])
+
+
+def sheet_of(log: Log) -> list[tuple[str, str]]:
+    """Only free play has one, with or without a ruleset. Another game's board is its own."""
+    sql = "SELECT 1 FROM game_files WHERE campaign = ? AND version LIKE ?"
+    has_ruleset = log.db.execute(sql, [log.campaign.id, f"{RULESET}%"]).fetchone()
+    if not (has_ruleset or log.campaign.game == "free"):
+        return []
+    try:
+        stored = msgspec.json.decode(log.position(), type=dict[str, Any])
+        board = msgspec.convert(stored.get("board", stored), Board)  # In format 1 it had no key.
+    except msgspec.DecodeError:  # The journals and the book do without a damaged position.
+        return []
+    name = stored["state"].get("texts", {}).get("name")
+    return [*[("Name", name)] * bool(name), *lines_of(board)]

@@ -47,7 +47,7 @@ def campaigns_in(folder: Path) -> list[Found]:
     """Those that say which record they are of come first, since older copies may be theirs."""
     groups: dict[tuple[bool, str], dict[Path, Label]] = defaultdict(dict)
     for path, label in labels_under(folder).items():
-        if label.kind != "chronicle" and is_in_sight(folder, path):
+        if label.is_of_the_record and is_in_sight(folder, path):
             key = label.record or f"{label.campaign} {label.started or path.parent}"
             groups[not label.record, key][path] = label
     return [Found(groups[key]) for key in sorted(groups)]

@@ -7,10 +7,12 @@ from typing import Any
 
 from companion.errors import BadInput, in_words
 from companion.evidence import Dictated
+from companion.games.board import Board
 from companion.games.entry import TOLD
 from companion.games.protocol import Prompt, Recall
 from companion.games.seats import clean_name
 from companion.phrases import Command
+from companion.phrases.words import parts_of, spoken
 from companion.record.chronicle.exports import export
 from companion.record.store import Log, Moved, Revision
 from companion.record.store.connection import StoreTrouble, explained
@@ -131,9 +133,11 @@ class OpenCampaign:
             "player": self.players,
             "person": (*self.setting.game.names(self.position.state), *board.people),
             "counter": [counter.name for counter in board.counters],
+            "track": _track_names(board),
             "list": list(board.lists),
             "item": [item for items in board.lists.values() for item in items],
             "named_roll": list(board.rolls),
+            **(rulebook.spoken_names if (rulebook := self.setting.game.rulebook) else {}),
         }
 
     def set_paused(self, paused: bool) -> None:
@@ -297,6 +301,12 @@ class OpenCampaign:
         except (StoreTrouble, OSError) as error:
             reason = in_words(error) if isinstance(error, OSError) else error
             step.say(f"The chronicle is not up to date. {reason}")
+
+
+def _track_names(board: Board) -> list[str]:
+    titles = [counter.name for counter in board.counters if counter.size]
+    names = (name for title in titles for name in (title, *parts_of(title)))
+    return list({spoken(name): name for name in reversed(list(names))}.values())
 
 
 def _label(prompt: Prompt, answer: str) -> str:

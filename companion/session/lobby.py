@@ -21,7 +21,7 @@ from companion.session.commands import FIXED_LISTS, ROWS, rows_with
 from companion.session.commands.safety import CHOOSE_TEXT, TEXT_QUESTION, choose_text
 from companion.session.controls import Controls
 from companion.session.evening import Evening
-from companion.session.new_versions import caught_up, copy_of, keep_newest_file
+from companion.session.new_versions import caught_up, keep_newest_file
 from companion.session.position import Position
 from companion.session.script import Script
 from companion.session.step import Setting, Step
@@ -109,7 +109,7 @@ class Lobby:
         if request.game and wanted != saved.game:
             # A file that has been renamed is still the same game.
             ours, other = game_of(log), self._shelf.find(request.game)
-            if not (other.edition and ours not in GAMES and other.game.title == ours.title):
+            if not (other.copy and ours not in GAMES and other.game.title == ours.title):
                 raise BadInput(
                     f"{saved.name} is a campaign of {ours.title}. "
                     f"Give another name to start {other.game.title}."
@@ -167,7 +167,7 @@ class Lobby:
         step.roll_for_the_game()
         step.label, step.draft_of = "the start", None
         name = clean_name(request.campaign) if request.campaign else self._unused_name(game)
-        log = self._store.create(name, game.name, seed, step.to_store(), copy_of(found))
+        log = self._store.create(name, game.name, seed, step.to_store(), found.copy)
         log.claim()
         campaign = OpenCampaign(step.setting, log, request.keep_audio)
         campaign.tidy()
@@ -184,6 +184,7 @@ def setting_for(game: Game[Any], seed: str, library: Library, veiled: bool = Fal
     script, rows = Script(game.script, seed, bool(veiled)), rows_with(game)
     handlers = {name: row.run for name, row in rows.items() if row.is_step}
     handlers[CHOOSE_TEXT.name] = choose_text
+    library = library.with_tables(game.rulebook.oracles if game.rulebook else ())
     return Setting(game, seed, script, library, rows, handlers)
 
 

@@ -5,20 +5,13 @@ from pathlib import Path
 from companion.errors import BadInput
 from companion.phrases import Command
 from companion.record.store import Log
-from companion.record.store.game_files import GameFile, game_files, keep_game_file
+from companion.record.store.game_files import game_files, keep_game_file
 from companion.replies import Part, Unspoken
 from companion.session.campaign import OpenCampaign
 from companion.session.step import CommandStep
-from companion.shelf import Playable, Shelf
+from companion.shelf import Shelf
 
 _KEPT = "so we go on with the campaign's own copy."
-
-
-def copy_of(found: Playable) -> GameFile | None:
-    if found.edition is None:
-        return None
-    path = str(found.path) if found.path else None
-    return GameFile(found.edition.version, found.edition.encoded(), path)
 
 
 def keep_newest_file(log: Log, shelf: Shelf, asked: str | None) -> list[Part]:
@@ -29,11 +22,11 @@ def keep_newest_file(log: Log, shelf: Shelf, asked: str | None) -> list[Part]:
     if not isinstance(shelf.locate(place), Path):
         return []
     try:
-        file = copy_of(shelf.find(place))
+        copy = shelf.newer_copy(place, files[-1].version)
     except (BadInput, OSError) as error:
         return [f"The game's file has changed and has a fault, {_KEPT}", Unspoken(str(error))]
-    if file and (file.version, file.path) != (files[-1].version, files[-1].path):
-        keep_game_file(log.db, log.campaign.id, file)
+    if copy and (copy.version, copy.path) != (files[-1].version, files[-1].path):
+        keep_game_file(log.db, log.campaign.id, copy)
     return []
 
 

@@ -10,7 +10,6 @@ from companion.record.recovering import Found, bring_home, campaigns_in, read_ba
 from companion.record.store import Log, Store
 from companion.record.store.connection import writing
 from companion.session.lobby import setting_for
-from companion.session.new_versions import copy_of
 from companion.session.position import Position
 from companion.session.step import Step
 from companion.shelf import Playable, Shelf
@@ -51,7 +50,7 @@ def _start(store: Store, library: Library, found: Found) -> Log:
     step.board = replace(step.board, people=found.names("person"))
     step.label, step.entries = "the start", []  # The journals have its opening already.
     name = store.free_name(printable(found.label.campaign) or "Recovered")
-    log = store.create(name, game.name, seed, step.to_store(), copy_of(playable))
+    log = store.create(name, game.name, seed, step.to_store(), playable.copy)
     return take_identity(store, log, found.label)
 
 

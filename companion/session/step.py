@@ -99,7 +99,7 @@ class Step:
 
     @board.setter
     def board(self, board: Board) -> None:
-        self.update(board=board)
+        self.update(board=self.setting.game.settled(board))
 
     def update(self, **changes: Any) -> None:
         self.position = replace(self.position, **changes)

@@ -4,8 +4,9 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -151,6 +152,22 @@ class Folder:
     def _seal(self, body: bytes) -> bytes:
         """Breaks if the index is damaged or moved, or was made by other readers."""
         return b"%d" % zlib.crc32(body, zlib.crc32(os.fsencode(self.root) + _readers_version()))
+
+
+class Held(Folder):
+    """Tables that a campaign holds, as if they were one file."""
+
+    _FILE = "its ruleset"
+
+    def __init__(self, tables: Sequence[Table]) -> None:
+        super().__init__(Path("the campaign"))
+        self._tables = [replace(table, path=self.root / self._FILE) for table in tables]
+
+    def tree(self) -> dict[str, Version]:
+        return {self._FILE: _MISSING}
+
+    def tables(self, file: str) -> list[Table]:
+        return self._tables
 
 
 def stem(file: str) -> str:

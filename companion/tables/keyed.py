@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from companion.tables.build import numbered_table, unnumbered_table
 from companion.tables.cards import PACK, Card, suit_named
-from companion.tables.keys import Key, are_cards, read_key
+from companion.tables.keys import Key, are_cards, are_two_dice, read_key
 from companion.tables.model import Fault, Row, Table
 from companion.tables.pieces import shown, tidied
 
@@ -24,6 +24,9 @@ class KeyedRow(NamedTuple):
 
 def keyed_table(name: str, dice: str, rows: Sequence[KeyedRow]) -> Table:
     """`dice` may be empty. A table keyed by cards is a deck, with a row and a total for each."""
+    if are_two_dice([row.key for row in rows]):
+        rows = [row._replace(key=row.key[0] + row.key[-1]) for row in rows]
+        dice = "d66" if dice in ("", "1d6", "2d6") else dice
     keyed = [(read_key(row.key), row) for row in rows]
     by_cards = are_cards([key for key, _ in keyed])
     faults = [Fault(row.line, text) for key, row in keyed if (text := _fault(row, key, by_cards))]

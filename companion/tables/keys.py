@@ -40,6 +40,7 @@ TOTALS = (
     rf"(?:[-+–−]| (?:or|and) (?:{_UPWARD}|{_DOWNWARD}))?"
 )
 _VISIT = re.compile(rf"(.*[0-9])[ .]?\(?([{VISITS}])[.:)]*", re.I)
+_TWO_DICE = re.compile("[1-6] ?[-‐‑‒–—−] ?[1-6]")
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
 
 _THROW = "[0-9]{0,5}(?:d[0-9]+|d%|df|w[0-9]+)"
@@ -90,6 +91,11 @@ def are_cards(keys: Sequence[Key]) -> bool:
     return is_sure and cards >= numbers
 
 
+def are_two_dice(texts: Sequence[str]) -> bool:
+    """Whether keys such as 1-1 to 6-6 are the two dice of a d66. As ranges, they would overlap."""
+    return len(set(texts)) > 6 and all(map(_TWO_DICE.fullmatch, texts))
+
+
 def are_keys(texts: Sequence[str]) -> bool:
     """Whether these are a table's keys, allowing for slips. A few hundred are enough to tell."""
     keys = [read_key(text) for text in texts[:200]]
@@ -130,6 +136,8 @@ def follows(before: tuple[range, ...], key: tuple[range, ...]) -> bool:
 
 def count_up(texts: Sequence[str]) -> bool:
     """Whether these are a die's totals, in any order. A slip or two is left for a fault to name."""
+    if are_two_dice(texts):
+        return True
     keys = list(map(read_totals, texts))
     if not keys or not all(keys):
         return False

@@ -12,7 +12,7 @@ from companion.errors import BadInput
 from companion.files import original_of
 from companion.tables.cards import Card
 from companion.tables.drawing import Drawing, totals_left
-from companion.tables.folder import INDEX, Folder, Listing, Version, stem
+from companion.tables.folder import INDEX, Folder, Held, Listing, Version, stem
 from companion.tables.links import Links
 from companion.tables.model import Draw, Fault, Table
 from companion.tables.names import Ambiguous, choice, likely_meant, numbered_apart, spoken
@@ -43,6 +43,12 @@ class Library:
         self._folders = [*map(Folder, own, indexes), *map(Folder, places)]
         self._entries_for: tuple[object, list[Entry]] = None, []
         self._spoken_for: tuple[object, list[str]] = None, []
+
+    def with_tables(self, tables: Sequence[Table]) -> "Library":
+        """They win over all the rest."""
+        library = Library([])
+        library._folders = [Held(tables), *self._folders]
+        return library if tables else self
 
     def entries(self) -> list[Entry]:
         """The tables that can be drawn."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from companion.phrases.named_numbers import dice_with_names
+from companion.phrases.named_numbers import adds_in, dice_with_names
 from companion.phrases.numbers import whole_number
 from companion.phrases.words import Names, located_words, words, words_and_signs
 from companion.understanding.names import is_talk
@@ -45,9 +45,11 @@ def fill(slot: str, text: str, lists: Lists) -> str | None:
         return dice_with_names(text, lists.get("counter", ()))
     if slot == "amount" and text.lower() in ("a", "an", "another"):
         return "1"
-    if slot in ("number", "amount"):
-        number = whole_number(words_and_signs(text))
-        return None if number is None else str(number)
+    if slot in ("number", "amount"):  # "Suffer -1 health" says twice which way it goes.
+        number = whole_number(words_and_signs(re.sub(r"(?i)^(\+|plus )", "", text)))
+        return None if number is None else str(abs(number) if slot == "amount" else number)
+    if slot == "adds":
+        return adds_in(text, lists.get("counter", ()))
     return _names(tuple(lists.get(slot, ())), slot in ("counter", "list", "item", "table")).find(
         text
     )
@@ -109,4 +111,4 @@ def _name(text: str, most_words: int = 3) -> str | None:
     """A few words that could name someone or something. "Who is there?" is prose."""
     name, said = text.rstrip(".,?!… "), words(text)
     fits = 0 < len(said) <= most_words and not _NEVER_IN_A_NAME.intersection(said)
-    return name if fits and not re.search(r"[,;:?!]", name) else None
+    return name if fits and not re.search(r"[,;:?!]|/$", name) else None

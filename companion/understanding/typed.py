@@ -19,6 +19,8 @@ def understand_typed(text: str, context: Context) -> tuple[Meaning, Line]:
     request = None if text.startswith("/") else after_wake_word(text, context.wake_word)
     # "Companion animals were everywhere" keeps its first word, if it turns out to be story.
     is_set_off = request and not text[: -len(request)].rstrip()[-1:].isalpha()
+    if request and not is_set_off and named(text, context.vocabulary.phrases):
+        request = None  # A ruleset may have a move such as Companion Endure Harm.
     phrase = Dictated(request if request and is_set_off else text)
     line = Line(request or text, phrase, typed=True, called=request is not None)
     return _meaning(text, line, context), line
@@ -48,9 +50,9 @@ def _with_request(line: Line, context: Context) -> Line:
     if re.fullmatch(r"note \W+", line.text):  # "note :)" has a text, though it has no word
         request = named(line.text, phrases)
     if isinstance(request, Command) and context.takes_name and not line.called:
-        # Any few words could be the answer here. But nobody means "x card" as one.
         is_name = context.wants != "name" or line.text.istitle()
-        request = None if is_name and request.name != "x card" else request
+        phrase = context.phrase(request.name)
+        request = None if is_name and not (phrase and phrase.is_never_an_answer) else request
     if request is None and context.takes_story:
         return replace(line, near=slip_for(line.text, phrases, lists))
     return replace(line, requests=(request,) if request else ())
@@ -60,7 +62,9 @@ def _after_a_slash(text: str, context: Context) -> Meaning:
     phrases = context.phrases(addressed=True)
     by_name = named(text, phrases)
     found = commands_in(text, phrases, context.vocabulary.lists)
-    if by_name and not (by_name.arguments and words(text.split()[-1])):
+    phrase = context.phrase(by_name.name) if by_name else None
+    is_lacking = phrase and phrase.needs and by_name and not by_name.arguments  # `/strike`
+    if by_name and not (is_lacking or (by_name.arguments and words(text.split()[-1]))):
         return by_name
     if command := next(filter(context.applies, found), None) or next(iter(found), by_name):
         return command

@@ -74,3 +74,17 @@ PIECES = [*"012٣$¢.,:/-+½♠QIXk< ", "06", "00", "999", "MM", "Sgt", "Act ", 
 @given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join))
 def test_any_notation_is_read_with_no_markup_left(line):
     assert not re.search(r"[][<>♠+]", aloud(line))
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("It is 12m long, and weighs 5kg.", "It is 12 metres long, and weighs 5 kilograms."),
+        ("HP 3/10", "hit points 3 out of 10"),
+        ("They cry LET US IN at the US base.", "They cry let us in at the US base."),
+        ("Legion Ⅶ", "Legion 7"),
+        ("We rode to the #mill. #travel #day-2", "We rode to the mill."),
+    ],
+)
+def test_measures_shouts_and_tags(line, said):
+    assert aloud(line) == said

@@ -13,8 +13,8 @@ from companion.games.script.machine import Machine, Refused
 from companion.games.script.memory import Call, spaced
 from companion.games.script.program import Deck
 from companion.games.script.rules import Rule, read_dice
-from companion.games.script.values import OWN, evaluate, filled, name_key, number
-from companion.tables.cards import read_card
+from companion.games.script.values import OWN, as_value, evaluate, filled, name_key, number
+from companion.tables.cards import PACK, Card, read_card, read_cards
 from companion.tables.model import Row, Table
 from companion.text import folded
 
@@ -113,10 +113,19 @@ def _dealt_row(machine: Machine, table: Table) -> Row:
     if table.has_cards:
         row = _drawn_card(machine, table, rows)
     else:
-        die = dice.Die(f"d{len(rows)}", range(1, len(rows) + 1))
-        row = rows[int(machine.ask(lambda: _roll_prompt(machine, [(1, die)], "", True))) - 1]
+        row = rows[_any_of(machine, len(rows))]
     machine.set_dealt(table, (*machine.dealt(table), row.totals[0].start))
     return row
+
+
+def pick_any(machine: Machine, rule: Rule) -> None:
+    items = machine.items(rule.items)
+    machine.set(rule.name, as_value(items[_any_of(machine, len(items))]) if items else "")
+
+
+def _any_of(machine: Machine, count: int) -> int:
+    die = dice.Die(f"d{count}", range(1, count + 1))
+    return int(machine.ask(lambda: _roll_prompt(machine, [(1, die)], "", True))) - 1
 
 
 def _drawn_card(machine: Machine, table: Table, rows: Sequence[Row]) -> Row:
@@ -152,10 +161,17 @@ def _keyed_row(machine: Machine, rule: Rule) -> Row:
     if not table.has_cards:
         return table.rows_for(table.nearest(number(rule.values[0], machine)))[0]
     value = str(evaluate(rule.values[0], machine))
-    total = table.total_for(card) if (card := read_card(value)) else None
+    cards = [card] if (card := read_card(value)) else _of_rank(value, machine)
+    total = next((found for each in cards if (found := table.total_for(each)) is not None), None)
     if total is None:
         raise BadInput(f'"{table.name}" has no card "{value}". Name one that it has, like "QS".')
     return table.rows_for(total)[0]
+
+
+def _of_rank(value: str, machine: Machine) -> list[Card]:
+    """The cards that 1, 12 or "Q" may mean. The suit in hand comes first, so that it stays."""
+    cards = [card for card in PACK if str(card.rank) == value] or read_cards(value)
+    return sorted(cards, key=lambda card: card.suit != machine.value("suit"))
 
 
 def _play_row(machine: Machine, rule: Rule, row: Row) -> None:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from companion.games.script.program import Program
 from companion.games.script.rules import PLAYS_A_ROW, QUESTIONS, Rule, nearest
-from companion.games.script.values import Node, name_key, walk
+from companion.games.script.values import Node, is_computed, name_key, walk
 from companion.tables.cards import SUITS
 from companion.tables.model import Fault
 
@@ -36,7 +36,7 @@ def name_faults(program: Program, unreadable: Sequence[str]) -> Iterator[Fault]:
 
 def _undefined(node: Node, values: frozenset[str], lists: set[str]) -> str:
     name = node.value
-    if node.kind in ("count", "in") and name not in lists:
+    if node.kind in ("count", "in", "items") and name not in lists and not is_computed(name):
         remedy = f'Start it with `put "something" in {name}`.'
         return f'There is no list called "{name}". {_meant(name, lists) or remedy}'
     if node.kind == "name" and name in lists:

@@ -10,7 +10,7 @@ from companion.games.script.document import Block, Items, Line, Section, Span, l
 from companion.games.script.piles import Pile, has_rows, is_part_of_table, read_pile
 from companion.games.script.program import Deck, Program
 from companion.games.script.rules import PLAYS_A_ROW, QUESTIONS, Option, Rule, nearest, read_rule
-from companion.games.script.values import Node, as_written, name_key, plain, walk, with_blanks
+from companion.games.script.values import NAME, Node, as_written, name_key, plain, walk, with_blanks
 from companion.phrases.words import spoken
 from companion.tables.formats.markup import template
 from companion.tables.keys import split_dice
@@ -22,6 +22,7 @@ _TAKE_WORDS = (*QUESTIONS, "chapter", "or", "veiled")
 _BRANCHES = ("if", "else if", "else")
 _BOLD = re.compile(r"(\*\*|__)(.{1,500}?)\1(?![*_])", re.DOTALL)
 _COMMAND = "command: "
+_ARGUMENT = re.compile(rf" \{{({NAME})\}}$")
 
 
 class Compiler:
@@ -81,7 +82,11 @@ class Compiler:
             sentence = "This command has nothing to play."
             self._fault(section.number, f"{sentence} Put an empty line after its examples.")
         self.program.examples[name] = tuple(self._examples(name, opening))
-        self.program.commands[name] = self._passage(played)
+        self.program.commands[name], self._home = self._here, name_key(section.heading)
+        if argument := _ARGUMENT.search(name_key(section.heading)):
+            self.program.arguments[name] = argument[1]
+            self._add(Rule("given", section.number, section.number, name, argument[1]))
+        self._passage(played)
         return self.program.commands[name]
 
     def _starts_with_or(self, block: Block) -> bool:
@@ -346,7 +351,7 @@ class Compiler:
 
 
 def _command_name(section: Section) -> str:
-    return name_key(section.heading).removeprefix(_COMMAND)
+    return _ARGUMENT.sub("", name_key(section.heading).removeprefix(_COMMAND))
 
 
 def _tables_named(rule: Rule) -> Iterator[tuple[str, int]]:

@@ -3,11 +3,9 @@
 import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
-
-import msgspec
 
 from companion.errors import BadInput
+from companion.games.copies import encoded
 from companion.games.script.compiler import FindTable
 from companion.games.script.program import Program
 from companion.games.script.reading import read_program
@@ -28,22 +26,12 @@ class Edition:
 
     @cached_property
     def version(self) -> str:
-        return hashlib.sha256(replace(self, file="").encoded().encode()).hexdigest()[:12]
-
-    def encoded(self) -> str:
-        return msgspec.json.encode(self, enc_hook=lambda span: (span.start, span.stop)).decode()
+        return hashlib.sha256(encoded(replace(self, file="")).encode()).hexdigest()[:12]
 
     def _table(self, name: str) -> Table:
         if name not in self.tables:
             raise BadInput("The campaign's copy of the game lacks it.")
         return self.tables[name]
-
-
-def decoded_edition(stored: str) -> Edition:
-    def as_range(kind: type, ends: Any) -> Any:
-        return kind(*ends)
-
-    return msgspec.json.decode(stored, type=Edition, dec_hook=as_range)
 
 
 def read_edition(text: str, file: str, find_table: FindTable) -> Edition:

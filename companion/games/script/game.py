@@ -11,8 +11,8 @@ from companion.games.entry import Entry
 from companion.games.protocol import Effect, Game, Keep, Move, Outcome, Prompt, after, cue
 from companion.games.script.editing import moved
 from companion.games.script.edition import Edition
-from companion.games.script.machine import Machine
-from companion.games.script.memory import Call, Place, spaced
+from companion.games.script.machine import MAX_CALLS, Machine
+from companion.games.script.memory import GIVEN, Call, Place, spaced
 from companion.games.script.program import Program
 from companion.games.script.reading import MAX_PLAYERS
 from companion.games.script.runner import open_question, run
@@ -41,17 +41,7 @@ def file_game(name: str, editions: Sequence[Edition]) -> Game[Place]:
     ending = ("end the game", "finish the game")
     moves = [Move("end the game", ending, "End the game here.", _end, example=ending[0])]
     moves += [join_move(partial(_join, most)), leave_move(_leave)] * (most > 1)
-    moves += [
-        Move(
-            each,
-            (each,),
-            "A command of this game.",
-            partial(play.command, each),
-            example=each,
-            examples=program.examples[each],
-        )
-        for each in program.commands
-    ]
+    moves += [_command(play, program, each) for each in program.commands]
     return Game(
         name=name,
         title=program.title,
@@ -77,6 +67,20 @@ def file_game(name: str, editions: Sequence[Edition]) -> Game[Place]:
         asks_for_players=most > 1 if program.players else program.takes_turns,
         asks_who_rolls=False,
         roll_of_the_dead="In memory",
+    )
+
+
+def _command(play: "_Play", program: Program, name: str) -> Move[Place]:
+    move = Move(name, (name,), "A command of this game.", partial(play.command, name), example=name)
+    move = replace(move, examples=program.examples[name], is_never_an_answer=True)
+    if not (argument := spaced(program.arguments.get(name, ""))):
+        return move
+    return replace(
+        move,
+        templates=(name, f"{name} {{name}}", f"{name} {{thing}}"),
+        argument=argument.upper(),
+        typed=(f"{name} {{text}}",),
+        needs=(("thing", f"Which {argument}?"),),
     )
 
 
@@ -131,14 +135,17 @@ class _Play:
 
     def names(self, place: Place) -> tuple[str, ...]:
         values = self._machine(place, Board()).values()
-        return tuple({str(v): None for name, v in values.items() if v and name not in _NOT_NAMES})
+        names = (str(value) for name, value in values.items() if value and name not in _NOT_NAMES)
+        stories = {values.get(name) for name in self._program(place).stories}
+        return tuple(dict.fromkeys(name for name in names if name not in stories))
 
-    def command(self, name: str, place: Place, _: str) -> Outcome[Place]:
+    def command(self, name: str, place: Place, argument: str) -> Outcome[Place]:
         start = self._program(place).commands.get(name)
-        if start is None or place.ending is not None or any(c.interrupts for c in place.calls):
+        if start is None or place.ending is not None or len(place.calls) >= MAX_CALLS:
             raise BadInput(f'"{name}" cannot be played just now.')
         calls = (*place.calls, Call(place.at, interrupts=True))
-        return replace(place, at=start, calls=calls, faces=()), []
+        texts = {**place.texts, GIVEN: argument} if argument else place.texts
+        return replace(place, at=start, calls=calls, faces=(), texts=texts), []
 
     def catch_up(self, place: Place, board: Board) -> Outcome[Place] | None:
         newest = self._newest

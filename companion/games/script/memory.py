@@ -10,12 +10,21 @@ from dataclasses import dataclass, field, replace
 from companion.errors import BadInput
 from companion.games.board import Board, Counter
 from companion.games.script.program import Program
-from companion.games.script.values import OWN, Value, name_key
+from companion.games.script.values import (
+    OWN,
+    Value,
+    filled,
+    is_computed,
+    likeness_key,
+    list_parts,
+    name_key,
+)
 from companion.games.seats import find_player
 from companion.tables.model import Row, Table
 from companion.text import folded
 
-MAX_VALUE = 1_000  # characters in one value or item
+MAX_VALUE = 10_000  # characters in one value or item
+GIVEN = "(given)"  # among the texts: a command's argument, until its first rule takes it
 MAX_ITEMS = 1_000  # in one list
 
 
@@ -77,6 +86,9 @@ class Memory:
 
     def _spelt(self, name: str) -> tuple[str, str]:
         """A name as its counter shows it, and the key that it is kept by."""
+        if is_computed(name):
+            shown = _short(filled(list_parts(name)[0], self))
+            return spaced(shown), spaced(shown)
         if not name.startswith(OWN):
             return spaced(name), spaced(name)
         shown = spaced(f"{self.player}'s {name.removeprefix(OWN)}")
@@ -99,7 +111,8 @@ class Memory:
         else:
             self.texts.pop(key, None)
             counter = self._counters.get(key) or Counter(shown)
-            self._counters[key] = replace(counter, size=size or counter.size).at(value)
+            counter = replace(counter, size=None, bounds=(0, size)) if size else counter
+            self._counters[key] = counter.at(value)
 
     def values(self) -> dict[str, Value]:
         """All but the secrets, by name."""
@@ -115,7 +128,7 @@ class Memory:
         }
 
     def items(self, name: str) -> Sequence[str] | None:
-        if name in self._program.lists:
+        if name in self._program.lists or is_computed(name):
             return self._board.lists.get(folded(self._spelt(name)[0]), ())
         return self.players if name == "players" and name not in self._program.names else None
 
@@ -128,8 +141,9 @@ class Memory:
 
     def strike(self, name: str, item: str) -> None:
         items = list(self.items(name) or ())
-        if name in self._program.lists and folded(item) in (known := list(map(folded, items))):
-            del items[known.index(folded(item))]
+        known = list(map(likeness_key, items))
+        if (name in self._program.lists or is_computed(name)) and likeness_key(item) in known:
+            del items[known.index(likeness_key(item))]
             self._board = self._board.with_list(self._spelt(name)[0], items)
 
     def remember(self, person: str) -> None:

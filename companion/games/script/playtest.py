@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from companion.games.board import Board
 from companion.games.protocol import Prompt
 from companion.games.script.machine import Machine
-from companion.games.script.memory import Call, Place
+from companion.games.script.memory import GIVEN, Call, Place
 from companion.games.script.program import Program
 from companion.games.script.runner import RuleFault, run
 from companion.games.script.values import as_written, walk
@@ -76,6 +76,9 @@ class Playtest:
             commands = [] if is_in_command else list(self.program.commands.values())
             if commands and not machine.faces and chance.random() < _COMMAND_CHANCE:
                 machine.call(Call(machine.at, interrupts=True), chance.choice(commands))
+                if self.program.rules[machine.at].verb == "given":
+                    items = [item for each in machine.board().lists.values() for item in each]
+                    machine.texts[GIVEN] = chance.choice([*names, *items, "1"])
                 prompt = run(machine)
             else:
                 prompt = run(machine, random_answer(prompt, chance, names))

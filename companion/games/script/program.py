@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from companion.games.script.rules import Rule
-from companion.games.script.values import name_key
+from companion.games.script.values import is_computed, name_key
 from companion.tables.model import Fault, Row, Table
 
 
@@ -32,12 +32,13 @@ class Program:
     decks: dict[str, Deck] = field(default_factory=dict)
     commands: dict[str, int] = field(default_factory=dict)  # where each one's passage starts
     examples: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of each command
+    arguments: dict[str, str] = field(default_factory=dict)  # the name that a command sets
     faults: list[Fault] = field(default_factory=list)
     warnings: list[Fault] = field(default_factory=list)
 
     @cached_property
     def lists(self) -> Sequence[str]:
-        own = (rule.items for rule in self.rules if rule.items)
+        own = (rule.items for rule in self.rules if rule.items and not is_computed(rule.items))
         is_filled = any(rule.verb == "put" and rule.items == "players" for rule in self.rules)
         return [name for name in dict.fromkeys(own) if name != "players" or is_filled]
 
@@ -62,6 +63,10 @@ class Program:
     @cached_property
     def secrets(self) -> frozenset[str]:
         return frozenset(rule.name for rule in self.rules if rule.verb == "ask secret")
+
+    @cached_property
+    def stories(self) -> frozenset[str]:
+        return frozenset(rule.name for rule in self.rules if rule.verb == "ask" and rule.name)
 
     @cached_property
     def takes_turns(self) -> bool:

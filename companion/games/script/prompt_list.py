@@ -1,5 +1,6 @@
 """A file with no rules: its prompts are dealt, and asked of each player in turn."""
 
+import re
 from dataclasses import replace
 
 from companion.games.script.document import Document, Line, Section, lines_in, mark
@@ -10,6 +11,11 @@ from companion.tables.keyed import with_suits_joined
 from companion.tables.model import Fault, Table
 
 DECK = "the prompts"
+# A prompt that is no question is a whole sentence, and does not start as a thing or a fact does.
+_BIDS = re.compile(r"(?!(?:An?|The|One|Some|You|This|It|Each|\d+) )(?:\S+ ){2,}\S*[.!…][\"”]?$")
+_ABOUT_PLAYING = re.compile(
+    r"(?i)^(?:how to play|rules|set-? ?up|instructions|credits|what you.* need)$"
+)
 
 
 def as_prompt_list(document: Document) -> tuple[list[Section], Pile] | None:
@@ -20,6 +26,7 @@ def as_prompt_list(document: Document) -> tuple[list[Section], Pile] | None:
     longest = max(reversed(tables), key=lambda table: len(table.rows), default=None)
     # A list in the introduction, of what you need, say, is shorter and asks nothing.
     decks = [each for each in tables if _asks(each) or (is_listed and each is longest)]
+    decks = [each for each in decks if not _ABOUT_PLAYING.search(each.name)] or decks
     if not decks:
         return None
     rows = [row for table in decks for row in table.every_row]
@@ -45,7 +52,7 @@ def as_prompt_list(document: Document) -> tuple[list[Section], Pile] | None:
 
 
 def _asks(table: Table) -> bool:
-    asking = sum("?" in row.template for row in table.rows)
+    asking = sum("?" in row.template or bool(_BIDS.match(row.text)) for row in table.rows)
     return table.has_cards or 2 * asking >= max(len(table.rows), 1)
 
 

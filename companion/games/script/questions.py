@@ -7,16 +7,20 @@ from dataclasses import replace
 from typing import Any
 
 from companion.errors import BadInput
-from companion.games.entry import Entry
+from companion.games.entry import QUOTED, Entry, as_quoted
 from companion.games.protocol import Keep, Prompt, PromptKind, Words, cue
 from companion.games.script.machine import Machine
-from companion.games.script.memory import spaced
+from companion.games.script.memory import GIVEN, spaced
 from companion.games.script.rules import Rule
 from companion.games.script.values import OWN, as_value, evaluate, filled, holds, number
-from companion.text import capitalised, folded, listed
+from companion.phrases.words import words as words_of
+from companion.text import capitalised, excerpt, folded, listed
 
 _CHARACTERS_IN_A_RULE = 1_000  # a longer line counts as several rules
 _CHOICES_WORTH_SAYING = 12
+_MOST_WORDS_IN_A_THING = 6  # an item with more is a story
+_LONGEST_SAID = 80  # characters of a story that is offered
+_MOST_WORDS_TO_CHOOSE_BY = 40
 
 
 def say(machine: Machine, rule: Rule) -> None:
@@ -41,7 +45,18 @@ def chapter(machine: Machine, rule: Rule) -> None:
 
 def ask_story(machine: Machine, rule: Rule) -> None:
     entry = Entry("story", speaker=machine.player, player=machine.player)
-    machine.ask(lambda: _story(machine, rule, entry, "What happens?"))
+    entry = replace(entry, data={QUOTED: True}) if rule.name else entry
+    story = machine.ask(lambda: _story(machine, rule, entry, "What happens?"))
+    if rule.name:
+        machine.set(rule.name, as_quoted(story))
+
+
+def given(machine: Machine, rule: Rule) -> None:
+    """The first rule of a command that takes an argument."""
+    text = machine.texts.pop(GIVEN, "")
+    entry = Entry("event", player=machine.player, names=(text,))
+    machine.keep(f"{capitalised(rule.source)}: {text}.", entry, aloud=False)
+    machine.set(rule.name, as_value(text))
 
 
 def eulogy(machine: Machine, rule: Rule) -> None:
@@ -127,6 +142,9 @@ def _story(machine: Machine, rule: Rule, entry: Entry, otherwise: str) -> Prompt
 def _choice(machine: Machine, rule: Rule, labels: Sequence[str]) -> Prompt:
     choices = _with_short_forms(labels, by_last_word=rule.verb == "pick")
     said = [label.rstrip(".:!?") for label in choices]
+    if rule.verb == "pick" and any(len(label.split()) > _MOST_WORDS_IN_A_THING for label in said):
+        choices = _by_number_or_word(labels)
+        said = [f"{n}: {excerpt(each, _LONGEST_SAID)}" for n, each in enumerate(said, 1)]
     if more := said[_CHOICES_WORTH_SAYING + 1 :]:
         said[_CHOICES_WORTH_SAYING:] = [f"one of {len(more) + 1} more"]
     offer = (
@@ -136,6 +154,16 @@ def _choice(machine: Machine, rule: Rule, labels: Sequence[str]) -> Prompt:
     )
     offer = capitalised(offer)
     return _prompt(machine, rule, "choose", said, offer, choices=choices, default=labels[0])
+
+
+def _by_number_or_word(stories: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """Nobody recites a whole story to choose it: they say "two", or "the river"."""
+    own = {story: {word for word in words_of(story) if len(word) > 3} for story in stories}
+    uses = Counter(word for each in own.values() for word in each)
+    return {
+        story: (str(number), *sorted(w for w in each if uses[w] == 1)[:_MOST_WORDS_TO_CHOOSE_BY])
+        for number, (story, each) in enumerate(own.items(), 1)
+    }
 
 
 def _with_short_forms(labels: Sequence[str], by_last_word: bool) -> dict[str, tuple[str, ...]]:

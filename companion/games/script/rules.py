@@ -11,7 +11,15 @@ from rapidfuzz.distance import OSA
 
 from companion import dice
 from companion.errors import BadInput
-from companion.games.script.values import NAME, Node, Reader, as_written, name_key, with_blanks
+from companion.games.script.values import (
+    NAME,
+    Node,
+    Reader,
+    as_written,
+    list_parts,
+    name_key,
+    with_blanks,
+)
 from companion.phrases import dice_from_speech
 from companion.text import excerpt, listed
 
@@ -20,6 +28,7 @@ MAX_RULE = 1_000  # characters
 # Each form, and the verb that the runner knows it by.
 FORMS = {
     "ask": "ask",
+    "ask as NAME": "ask",
     "ask for NAME": "ask name",
     "ask for NAME from VALUE to VALUE": "ask number",
     "ask for NAME in secret": "ask secret",
@@ -39,6 +48,7 @@ FORMS = {
     "put VALUE in LIST": "put",
     "strike VALUE from LIST": "strike",
     "pick NAME from LIST": "pick",
+    "pick NAME from LIST at random": "pick any",
     "if CONDITION": "if",
     "else": "else",
     "else if CONDITION": "else if",
@@ -55,7 +65,7 @@ FORMS = {
 }
 QUESTIONS = ("ask", "ask name", "ask number", "ask secret", "eulogy", "choose", "pick")
 PLAYS_A_ROW = ("draw", "deal", "look up", "turn over")
-_NAMED_FIELDS = {"NAME": "name", "LIST": "items", "ENDING": "ending"}
+_NAMED_FIELDS = {"NAME": "name", "ENDING": "ending"}
 # Words that writers reach for, and the rule's own first word.
 _SYNONYMS = {"goto": "go", "jump": "go", "subtract": "take", "lose": "take", "gain": "add"}
 _SYNONYMS |= {"remove": "strike", "let": "set", "elif": "else", "otherwise": "else"}
@@ -71,7 +81,9 @@ _SLIPS: dict[str, Callable[[str], str]] = {
     r"roll .*[-+*] ?(?!d[0-9%f])([^\W\d]\w*)\b.* as .*": (
         lambda name: f"Among dice, a name needs braces: {{{name}}}."
     ),
-    r"(?:ask|choose|chapter) (?!for )(.+)": lambda _: "Its words go after the closing backtick.",
+    r"(?:ask|choose|chapter) (?!for |as )(.+)": lambda _: (
+        "Its words go after the closing backtick."
+    ),
 }
 _NEAR = 0.6  # the share of its letters that a slip has right
 
@@ -85,7 +97,7 @@ class Option(NamedTuple):
 
 @dataclass(slots=True)
 class Rule:
-    """One instruction. Besides the verbs in FORMS, the compiler adds "say", "jump" and "back"."""
+    """One instruction. To the verbs in FORMS, the compiler adds say, given, jump and back."""
 
     verb: str
     line: int = 0  # 0 for one that is not in the writer's file
@@ -106,7 +118,7 @@ class Rule:
 
     def nodes(self) -> Iterator[tuple[Node, int]]:
         """Every value that it works out, with its line."""
-        own = (*self.values, self.words, *self.rewordings, self.veiled)
+        own = (*self.values, *list_parts(self.items), self.words, *self.rewordings, self.veiled)
         yield from ((n, self.line) for n in own if n)
         yield from ((n, o.line) for o in self.options for n in (o.label, o.condition) if n)
 
@@ -158,7 +170,9 @@ def _passages(text: str, is_heading: Callable[[str], bool]) -> list[str]:
 def _read_as(form: str, reader: Reader, rule: Rule, heading: str) -> Rule:
     for word in form.split():
         match word:
-            case "NAME" | "LIST" | "ENDING":
+            case "LIST":
+                rule.items = reader.list_name()
+            case "NAME" | "ENDING":
                 setattr(rule, _NAMED_FIELDS[word], reader.name())
             case "VALUE":
                 rule.values += (reader.value(),)

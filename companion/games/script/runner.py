@@ -152,6 +152,8 @@ _VERBS: dict[str, Callable[[Machine, Rule], None]] = {
     "eulogy": questions.eulogy,
     "choose": questions.choose,
     "pick": questions.pick,
+    "pick any": chance.pick_any,
+    "given": questions.given,
     "roll": chance.roll,
     "roll quietly": chance.roll,
     "draw": chance.draw,

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Protocol
 
 from companion.dice.rolling import calculate
 from companion.errors import BadInput
+from companion.phrases.words import words_and_signs
 from companion.text import excerpt, folded, listed
 
 MAX_PARTS = 200  # names, numbers and signs in one rule
@@ -18,6 +19,7 @@ MAX_TEXT = 100_000  # characters in a line, once it is filled in
 OWN = "player's "  # starts a name of which each player has their own
 
 NAME = r"(?:player['’]s )?[^\W\d_]\w*"
+QUOTES = '"“”'
 _BLANK = re.compile(rf"\{{({NAME})\}}", re.IGNORECASE)
 _KEYWORDS = r"(?:and|or|not|is)\b"
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -48,6 +50,20 @@ class Scope(Protocol):
 def name_key(name: str) -> str:
     """The form in which two spellings of a name or a heading are equal."""
     return folded(name).replace("’", "'")
+
+
+def likeness_key(text: Value) -> str:
+    """The form in which texts that a person would call the same are equal."""
+    return " ".join(words_and_signs(str(text))) or folded(str(text))
+
+
+def is_computed(name: str) -> bool:
+    """Whether a list's name is text in quotation marks, to be filled in play."""
+    return name.startswith('"')
+
+
+def list_parts(name: str) -> tuple[Node, ...]:
+    return (with_blanks(name[1:-1]),) if is_computed(name) else ()
 
 
 def plain(text: str) -> Node:
@@ -116,6 +132,15 @@ class Reader:
             return name_key(name)
         raise self.expected("a name, which is one word that starts with a letter,")
 
+    def list_name(self) -> str:
+        if text := self.take(rf'["“][^"“”]+["”]|\{{{NAME}\}}'):
+            return f'"{name_key(text).strip(QUOTES)}"'
+        return self.name()
+
+    def _of_list(self, kind: str, *parts: Node) -> Node:
+        name = self.list_name()
+        return Node(kind, (*parts, *list_parts(name)), name)
+
     def headings(self) -> Iterator[str]:
         """Each heading that the rest starts with, longest first."""
         ends = [match.end() for match in re.finditer(r"\w+|\S", self.rest)]
@@ -153,7 +178,7 @@ class Reader:
         if sign == "is" and (parity := self.take(r"(odd|even)\b").lower()):
             node, denied = Node("odd", (left,)), denied != (parity == "even")
         elif sign in ("is", "") and self.take(r"in\b"):
-            node = Node("in", (left,), self.name())
+            node = self._of_list("in", left)
         elif sign:
             node = Node(_SPELLINGS.get(sign, sign), (left, self.value()))
         elif denied:
@@ -181,8 +206,8 @@ class Reader:
             return Node("literal", value=int(digits))
         if text := self.take('["“][^"“”]*["”]'):
             return with_blanks(text[1:-1])
-        if self.take(r"count of\b"):
-            return Node("count", value=self.name())
+        if kind := self.take(r"(count|items) of\b"):
+            return self._of_list(kind.lower().split()[0])
         if self.take(r"left in\b"):
             return Node("left", value=self._table())
         if re.match(NAME, self.rest):
@@ -209,6 +234,8 @@ def evaluate(node: Node, scope: Scope) -> Value:
             return filled(node, scope)
         case "count":
             return len(scope.items(node.value) or ())
+        case "items":
+            return listed(scope.items(node.value) or ()) or "nothing"
         case "left":
             return scope.left_in(node.value)
     return calculate(number(node.parts[0], scope), node.kind, number(node.parts[1], scope))
@@ -237,11 +264,10 @@ def holds(node: Node, scope: Scope) -> bool:
         case "odd":
             return number(parts[0], scope) % 2 == 1
         case "in":
-            return folded(str(evaluate(parts[0], scope))) in map(
-                folded, scope.items(node.value) or ()
-            )
+            items = scope.items(node.value) or ()
+            return likeness_key(evaluate(parts[0], scope)) in map(likeness_key, items)
         case "=" | "!=":
-            left, right = (folded(str(evaluate(part, scope))) for part in parts)
+            left, right = (likeness_key(evaluate(part, scope)) for part in parts)
             return (left == right) == (node.kind == "=")
     return bool(_ORDERS[node.kind](number(parts[0], scope), number(parts[1], scope)))
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 import uuid
 import zipfile
 from datetime import UTC, datetime
@@ -62,4 +63,11 @@ def _templates() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters["paragraphs"] = lambda text: re.split(r"\n\s*\n", text.strip())
+    environment.tests["right_to_left"] = _is_right_to_left
     return environment
+
+
+def _is_right_to_left(text: str) -> bool:
+    """By its first letter."""
+    strong = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
+    return next(strong, "L") != "L"

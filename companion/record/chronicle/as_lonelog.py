@@ -20,13 +20,17 @@ _LONGEST_NOTATION = 160  # characters. A code block does not wrap, so a longer s
 # An entry keeps a roll as the sentence that was said. The first pattern that fits is used.
 _NOTATION = {
     "roll": [
-        (r"([^:]+): (\d+) of (\d+)\.(?: The clock is full\.)?", r"[Clock:\1 \2/\3]"),
+        (r"([^:]+): (\d+) of (\d+)(?:, and \d ticks?)?\.(?: .+)?", r"[Clock:\1 \2/\3]"),
         (r"([^:]+): (-?\d+)\.", r"[PC:\1 \2]"),
         (r"You draw (.+?)\. .+", r"d: cards -> \1"),
         (r"(.+)", r"=> \1"),
     ],
     "dice": [
         (r"You roll (.+)\.", r"d: \1"),
+        (
+            r"(.+): .*(?:[Ss]core|progress) (.+?),.* against (\d+) and (\d+)\. (.+)\.",
+            r"d: \1 \2 vs \3,\4 -> \5",
+        ),
         (r"(.+?): (.+)\. Total ([^.]+)\.", r"d: \1 (\2) -> \3"),
         (r"(.+)[:.] (.+?)\.?", r"d: \1 -> \2"),
     ],
@@ -36,6 +40,7 @@ _NOTATION = {
         (r"(.+?), (-?\w+): (.+)", r"tbl: \1 \2 -> \3"),
     ],
 }
+_TAGS = {"track": "Track", "counter": "PC"}
 
 
 class _Block(NamedTuple):
@@ -69,7 +74,8 @@ def _session(book: Book, entries: Sequence[Stored], scenes: Iterator[int]) -> It
         yield _Block(False, f"### S{next(scenes)}")
     for before, entry, after in zip([None, *entries], entries, [*entries[1:], None], strict=False):
         if entry.kind == "heading":
-            yield _Block(False, f"### S{next(scenes)} {italic(_line(entry.text))}")
+            title = re.sub(r"^Scene \d+(?:: |$)", "", _line(entry.text))
+            yield _Block(False, f"### S{next(scenes)} {italic(title)}".strip())
         elif entry.kind in TOLD:
             symbol = "=>" if _resolves(before) else "@" if after and _is_dice(after) else ""
             yield from _told(book, entry, symbol if entry.kind == "story" else "")
@@ -85,7 +91,7 @@ def _told(book: Book, entry: Stored, symbol: str) -> Iterator[_Block]:
     if symbol and len(entry.text) <= _LONGEST_NOTATION and "\n" not in entry.text.strip():
         if caption:
             yield _Block(True, f"(prompt: {caption})")
-        yield _Block(True, f"{symbol} {_line(entry.text)}{f' ({teller})' if teller else ''}")
+        yield _Block(True, f"{symbol}{f'({teller})' if teller else ''} {_line(entry.text)}")
         return
     yield _Block(False, italic(caption))
     yield _Block(False, prose(plain_words(entry.text) + (f" ({teller})" if teller else "")))
@@ -101,7 +107,8 @@ def _fact(entry: Stored) -> str:
         return f"=> {text} {_tag(entry.about, 'dead' if entry.kind == 'death' else '')}"
     for pattern, notation in _NOTATION.get("dice" if _is_dice(entry) else entry.kind, ()):
         if found := re.fullmatch(pattern, text):
-            return found.expand(notation)
+            tag = _TAGS.get(entry.data.get("counter", ""), "Clock")
+            return found.expand(notation.replace("Clock", tag))
     if entry.kind == "draw":
         return f"tbl: {_line(entry.topic) or 'draw'} -> {text}"
     return f"d: {text}" if _is_dice(entry) else f"=> {text}"

@@ -21,6 +21,7 @@ from companion.record.chronicle.pieces import (
     Outline,
     Paragraph,
     Piece,
+    Rows,
     Telling,
 )
 from companion.record.markdown import escaped, front_matter, inline, italic, literal, prose, quoted
@@ -85,6 +86,8 @@ class _Writer:
                 return _in_a_row([f"**{inline(name)}**" if name else "", row, inline(note), link])
             case Links(caption, links):
                 return f"<sub>{caption}: {_in_a_row(list(map(self._link, links)))}</sub>"
+            case Rows(rows):
+                return "\n".join(f"- **{inline(name)}:** {inline(value)}" for name, value in rows)
             case Picture() if self._save:
                 legend = _in_a_row(list(map(inline, piece.legend)))
                 picture = f"![{literal(piece.description)}]({quote(self._save(piece))})"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from companion.record.chronicle.book import Book
 from companion.record.chronicle.outline import outline
-from companion.record.chronicle.pieces import Card, Heading, Paragraph, Piece, Telling
+from companion.record.chronicle.pieces import Card, Heading, Paragraph, Piece, Rows, Telling
 from companion.record.emphasis import without_emphasis
 from companion.record.store.recordings import Recordings
 from companion.text import plain_words, printable
@@ -40,6 +40,8 @@ def _spoken(piece: Piece, recordings: Recordings) -> Iterator[Passage]:
             )
         case Card(name, _, note):
             yield from _said(name, note)
+        case Rows(rows):
+            yield from _said(*(f"{name}: {value}." for name, value in rows))
 
 
 def _said(*texts: str) -> list[Passage]:

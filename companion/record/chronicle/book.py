@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from companion.games.chronicler import Names, Profile
-from companion.games.entry import TOLD, Kind
+from companion.games.entry import PLACE, THING, TOLD, Kind
 from companion.games.protocol import Game
 from companion.record.journals.journal import part_of
 from companion.record.journals.own_words import OwnParagraph
@@ -58,6 +58,7 @@ class Book:
     record: Sequence[Stored]  # the whole campaign, whatever part of it the book tells
     player: str | None = None
     story_only: bool = False
+    sheet: Sequence[tuple[str, str]] = ()
 
     @cached_property
     def entries(self) -> list[Stored]:
@@ -147,6 +148,7 @@ class Book:
             person
             for person in self.people.values()
             if any(map(self.includes, person.of_kind("arrival", "note")))
+            and not any(each.topic.startswith((PLACE, THING)) for each in person.entries)
         ]
 
     @cached_property

@@ -25,7 +25,7 @@ from companion.record.chronicle.exported import (
     place_of,
     stale,
 )
-from companion.record.games import game_of
+from companion.record.games import game_of, sheet_of
 from companion.record.journals.files import journal_files
 from companion.record.journals.own_words import for_the_book
 from companion.record.store import Log, Stored
@@ -134,7 +134,9 @@ def _content(book: Book, path: Path | None, options: Options) -> str | bytes:
 def _book(log: Log, entries: Sequence[Stored], options: Options) -> Book:
     record = with_own_paragraphs(played(entries), for_the_book(log))
     players, player = list(journal_files(log)), _player(log, options)
-    return Book(log.campaign, game_of(log), players, record, player, options.story_only)
+    return Book(
+        log.campaign, game_of(log), players, record, player, options.story_only, sheet_of(log)
+    )
 
 
 def _player(log: Log, options: Options) -> str | None:

@@ -1,5 +1,6 @@
 """What the chronicle says, and in what order, for any game and every format."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from companion.games.chronicler import Section
@@ -14,12 +15,19 @@ from companion.record.chronicle.pieces import (
     Outline,
     Paragraph,
     Piece,
+    Rows,
     Telling,
 )
 from companion.record.store import Stored
 from companion.text import listed
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+_AS_STORY = (
+    (r"Asked: (.+) The oracle \(.+\) rolls \d+: (.+)", r"\1 The oracle says \2"),
+    (r"The oracle \(.+\) rolls \d+: (.+)", r"The oracle says \1"),
+    (r"(.+: (?:finished|given up)), at \d+ of .+", r"\1."),
+    (r"([^:]+?), -?\d+: (.+)", r"\1: \2"),
+)
 
 
 def outline(book: Book) -> Outline:
@@ -48,6 +56,8 @@ class _Outliner:
         evenings = {_name(evening): evening.entries for evening in book.evenings}
         for section in book.game.chronicler.sections(book.campaign.name, evenings):
             yield Chapter(section.heading, section.key, list(self._section(section)))
+        if book.sheet and not book.story_only:
+            yield Chapter("The sheet", "sheet", [Rows(book.sheet)])
         dead = [piece for person in book.fallen.values() for piece in self._memorial(person)]
         yield Chapter(book.game.roll_of_the_dead, "memorial", dead)
         credits = (book.game.credit, "The players' words are their own. Companion kept the record.")
@@ -95,6 +105,7 @@ class _Outliner:
             yield self._telling(entry, caption, question, self._narrated or not is_story)
         elif text := book.game.chronicler.retold(entry, book.names) or book.unasked(entry):
             is_prose = self._narrated and entry.kind != "draw"
+            text = _without_dice(text) if book.story_only and not is_prose else text
             yield Paragraph("prose" if is_prose else "fact", text)
 
     def _section(self, section: Section) -> Iterator[Piece]:
@@ -127,13 +138,34 @@ class _Outliner:
         return Telling(entry.mark, caption, question, entry.text, teller, apart)
 
 
+def _without_dice(text: str) -> str:
+    """What the oracle or a table said, or how a track ended, is story. Its number is not."""
+    for pattern, plain in _AS_STORY:
+        if found := re.fullmatch(pattern, text, re.DOTALL):
+            return found.expand(plain)
+    return text
+
+
 def _aside(dice: Sequence[Stored]) -> Paragraph:
-    said = (
-        f"rolled {listed(entry.faces)}" if entry.data.get("bare") else entry.text.rstrip(".")
-        for entry in dice
-    )
-    lead = "Dice: " if any(entry.faces for entry in dice) else ""  # Cards and counters have none.
-    return Paragraph("dice", lead + " · ".join(said))
+    """Of a counter that changes several times with no roll between, only where it ends."""
+    said: dict[object, str] = {}
+    rolls = 0
+    for entry in dice:
+        rolls += bool(entry.faces)
+        key = (rolls, entry.names) if "counter" in entry.data else entry.id
+        said[key] = _in_brief(entry)
+    is_labelled = any(entry.faces and "score" not in entry.data for entry in dice)
+    return Paragraph("dice", "Dice: " * is_labelled + " · ".join(said.values()))
+
+
+def _in_brief(entry: Stored) -> str:
+    if entry.data.get("bare"):
+        return f"rolled {listed(entry.faces)}"
+    if "score" in entry.data:  # a move
+        move, verdict = entry.text.rpartition(": ")[0], entry.text.rpartition(". ")[2]
+        against = f"{entry.data['score']} against {listed(entry.faces[-2:])}"
+        return f"{move}: {verdict.lower().rstrip('.')} ({against})"
+    return entry.text.rstrip(".")
 
 
 def _key(person: Person) -> str:

@@ -58,7 +58,14 @@ class Links:
     links: Sequence[Link]
 
 
-Piece = Heading | Paragraph | Telling | Card | Links | Picture
+@dataclass(frozen=True)
+class Rows:
+    """Labelled lines, as on a character's sheet."""
+
+    rows: Sequence[tuple[str, str]]
+
+
+Piece = Heading | Paragraph | Telling | Card | Links | Picture | Rows
 
 
 @dataclass(frozen=True)

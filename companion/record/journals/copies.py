@@ -24,7 +24,7 @@ from companion.text import counted
 class Copies:
     def __init__(self, log: Log, labels: Mapping[Path, Label]) -> None:
         self._log = log
-        self._all = {path: each for path, each in labels.items() if each.kind != "chronicle"}
+        self._all = {path: each for path, each in labels.items() if each.is_of_the_record}
         sql = "SELECT signature FROM seen_copies WHERE campaign = ?"
         seen = {each for (each,) in log.db.execute(sql, [log.campaign.id])} if labels else set()
         self._new = [path for path in self._all if path.is_file() and _signature(path) not in seen]

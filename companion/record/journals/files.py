@@ -22,6 +22,7 @@ from companion.record.journals.page import (
     path_of,
     rows_of,
 )
+from companion.record.journals.sheet import SheetNote
 from companion.record.journals.taking_in import Source, take_in
 from companion.record.store import Log, Stored
 from companion.record.store.connection import StoreTrouble, explained, writing
@@ -57,6 +58,7 @@ class CampaignFiles:
         self.log, self._survey = log, survey or Survey(log.home)
         self.labels: Labels = {}
         self._copies: dict[Path, Label] = {}
+        self._sheet = SheetNote(log)
         self._neighbours: set[str] | None = None
         self._conflicts: set[str] = set()  # those that the player has been told of
 
@@ -102,6 +104,7 @@ class CampaignFiles:
                     if stale_from is not None:
                         log.db.table("campaigns").update(log.campaign.id, {"stale_from": None})
                     notices += copies.tidy(self.copies())
+                    self._sheet.update(self.copies())
             except EditedMeanwhile:
                 continue
             return notices
@@ -171,7 +174,7 @@ class CampaignFiles:
 
     def _look_if_needed(self) -> bool:
         neighbours = set(self._list_neighbours())
-        if is_needed := self._neighbours is None or bool(neighbours - self._neighbours):
+        if is_needed := neighbours != self._neighbours or self._sheet.is_gone:
             self._look()
         self._neighbours = neighbours
         return is_needed

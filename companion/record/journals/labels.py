@@ -20,7 +20,7 @@ from companion.text import decoded
 STRANGERS, PLACES = ".strangers", ".places"  # files beside the database
 _HEAD = 16_384  # bytes, in which the front matter must end
 _PROPERTY = re.compile(r"^(campaign|player|name|game|started|record): *(.*?) *$", re.MULTILINE)
-_RECORD = re.compile(r"(r[0-9a-z]{9})-(journal|person|ledger|chronicle)")
+_RECORD = re.compile(r"(r[0-9a-z]{9})-(journal|person|ledger|chronicle|sheet)")
 # Markdown, also as Ana.md.orig, and books.
 _CANDIDATE = re.compile(rf"\.md(?!.*{PARTIAL}$)|^chronicle.*\.(?:html|json|epub|pdf)$")
 _TICK_NS = 2 * 10**9
@@ -34,6 +34,11 @@ class Label(NamedTuple):
     campaign: str
     game: str = ""
     started: str = ""
+
+    @property
+    def is_of_the_record(self) -> bool:
+        """A book and a sheet are made from the record, and are never read back into it."""
+        return self.kind not in ("chronicle", "sheet")
 
 
 def head_of(path: Path | str) -> str:

@@ -11,7 +11,7 @@ from companion.record.markdown import as_yaml, inline, literal, prose
 from companion.record.store import Campaign, Stored
 from companion.record.store.records import DAY, in_base_36, number_in
 
-FileKind = Literal["journal", "person", "ledger", "chronicle"]
+FileKind = Literal["journal", "person", "ledger", "chronicle", "sheet"]
 TITLE = re.compile(r"^# (.+): the journal of (.+)$", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"--- *\n((?:[\w\"'#][^\n]*:.*\n(?:.*\n)*?)??)(?:---|\.\.\.) *(?:\n|\Z)")
 # A formatter that does not know front matter makes a rule and a heading of it.

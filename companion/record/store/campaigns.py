@@ -8,10 +8,11 @@ from itertools import count
 from sqlite_utils import Database
 
 from companion.errors import BadInput
+from companion.games.copies import GameFile
 from companion.home import Home
 from companion.record.store.connection import connect, explained, writing
 from companion.record.store.entries import last_number
-from companion.record.store.game_files import GameFile, keep_game_file
+from companion.record.store.game_files import keep_game_file
 from companion.record.store.log import Log, NewStep
 from companion.record.store.records import Campaign, now, uid_of
 from companion.text import file_name, folded, nearest

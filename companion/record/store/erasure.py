@@ -82,6 +82,8 @@ class Erasure:
             answers |= {key: self.blotted(text) for key, text in answers.items()}
             for key in (lists := _part(board, "lists")):
                 patches.change_items(_part(lists, key) or [], self.blotted)
+            for key in [each for each in lists if self.blotted(each) != each]:  # "pack of Mara"
+                lists[self.blotted(key)] = lists.pop(key)
             for key in list(dealt := _part(board, "dealt")):  # "table Cave at the old well"
                 spot = key.partition(" at ")[2]
                 if self.blotted(spot) != spot:

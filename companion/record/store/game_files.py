@@ -1,16 +1,9 @@
 """A campaign's copies of its game file: one for each version that it has been played with."""
 
-from typing import NamedTuple
-
 from sqlite_utils import Database
 
+from companion.games.copies import GameFile
 from companion.record.store.connection import writing
-
-
-class GameFile(NamedTuple):
-    version: str
-    edition: str  # JSON
-    path: str | None  # where to look for a newer one; None for a game that is found by its name
 
 
 def game_files(db: Database, campaign: int) -> list[GameFile]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from companion.games.board import RANKS
 from companion.games.protocol import Game, Move
 from companion.phrases import Command, Phrase
 from companion.record.chronicle.exports import FORMATS
@@ -17,9 +18,11 @@ from companion.session.commands import (
     dictation,
     lists,
     look_up,
+    moves,
     people,
     records,
     safety,
+    tracks,
     turns,
     voice,
 )
@@ -34,6 +37,7 @@ _FAMILIES = (
     decks,
     look_up,
     counters,
+    tracks,
     lists,
     people,
     turns,
@@ -51,7 +55,8 @@ FIXED_LISTS: Mapping[str, Sequence[str]] = {
     "own_name": ("name", "nickname"),
     "format": FORMATS,
     "jokers": ("with jokers", "without jokers"),
-    "rank": tuple(counters.TRACK_RANKS),
+    "rank": tuple(RANKS),
+    "times": tracks.TIMES,
     "playing_card": [card.name for card in PACK],
     "likelihood": (*chance.LIKELIHOODS, *chance.OTHER_LIKELIHOODS),
 }
@@ -59,13 +64,16 @@ FIXED_LISTS: Mapping[str, Sequence[str]] = {
 
 def rows_with(*games: Game[Any]) -> dict[str, Row]:
     """A game cannot replace a common command, such as a safety word."""
-    moves = (move for game in games for move in game.moves if move.name not in ROWS)
-    return ROWS | {move.name: _row_of(move) for move in moves}
+    own = (move for game in games for move in game.moves if move.name not in ROWS)
+    rows = ROWS | {move.name: _row_of(move) for move in own}
+    rulebook = next((game.rulebook for game in games if game.rulebook), None)
+    return moves.rows_for(rulebook, rows) if rulebook else rows
 
 
 def _row_of(move: Move[Any]) -> Row:
     phrase = Phrase(move.name, move.templates, move.help, move.argument, move.example)
-    phrase = replace(phrase, typed=move.typed, examples=move.examples)
+    phrase = replace(phrase, typed=move.typed, examples=move.examples, needs=move.needs)
+    phrase = replace(phrase, is_never_an_answer=move.is_never_an_answer)
     return Row(phrase, "This game", partial(_make_move, move), is_step=True)
 
 

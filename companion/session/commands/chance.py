@@ -27,8 +27,17 @@ family = Family("Dice, tables and cards")
 # The chance of a yes, in a hundred.
 LIKELIHOODS = {"very unlikely": 10, "unlikely": 25, "even": 50, "likely": 75, "very likely": 90}
 OTHER_LIKELIHOODS = {"fifty fifty": "even", "50/50": "even", "almost certain": "very likely"}
+OTHER_LIKELIHOODS |= {"small chance": "very unlikely", "a small chance": "very unlikely"}
+# A few words that stand where odds would: before the question's capital, or naming a chance.
+_UNKNOWN_ODDS = re.compile(
+    r"(?:\S+ ){0,2}\S+?[,:.]? (?=(?:Is|Are|Was|Were|Do|Does|Did|Has|Have|Will|Would|Can|Am) )"
+    r"|(?i:(?:(?!(?:is|are|was|do|does|will|am) )\w+ ){0,2}"
+    r"(?:chance|likely|unlikely|certain|sure|odds|maybe|(?:im)?(?:probabl|possibl)\w|doubtful|\d+%))"
+    r"(?:[,:.]? |$)"
+)
 
 _NAMES_WORTH_SAYING = 12
+_ADDS = r"(?:\s*[-+]\s*\w[\w ]*)+"
 
 
 @family.step(
@@ -36,6 +45,7 @@ _NAMES_WORTH_SAYING = 12
     "roll {dice}",
     "roll {dice} as {name}",
     "roll [for] {named_roll}",
+    "roll {named_roll} {adds}",
     takes="DICE [as NAME]",
     say="roll two d six plus one",
     is_chance=True,
@@ -57,6 +67,8 @@ def roll(step: CommandStep, command: Command) -> None:
     """Roll dice, which may use counters. With `as sneak`, `roll sneak` rolls them again."""
     has_reason = " for " in command.argument  # "for stealth as usual" names nothing
     notation, *name = command.arguments if has_reason else command.parts("as")
+    if name and re.fullmatch(_ADDS, name[0]):
+        notation += name.pop()
     if name:
         rolls = {**step.board.rolls, folded(clean_name(name[0])): notation}
         step.board = replace(step.board, rolls=rolls)
@@ -74,7 +86,12 @@ def _parsed(step: CommandStep, notation: str) -> list[Expression]:
     """With a named roll's dice in place of its name, and each counter's value in place of its."""
     values = {counter.name: counter.value for counter in step.board.counters}
     name = folded(notation).removeprefix("for ")
-    notation = step.board.rolls.get(name, notation)
+    adds = ""
+    if name not in step.board.rolls and (added := re.fullmatch(rf"(.+?)({_ADDS})", name)):
+        name, adds = added.groups()
+    if name in step.board.rolls:  # Adds belong to the total, and not to what it is set against.
+        rest = r"(?= (?:vs|versus|against|for) |[<>=≤≥]|$)"
+        notation = re.sub(rest, lambda _: adds, step.board.rolls[name], count=1)
     filled = with_names_replaced(notation, values, lambda counter: str(values[counter]))
     if filled != notation.strip():
         filled = dice_from_speech(filled) or filled
@@ -92,6 +109,7 @@ def _parsed(step: CommandStep, notation: str) -> list[Expression]:
     is_chance=True,
     needs=(("table", "Which table shall I draw from?"),),
     also=(
+        "draw [a|an] {list}",
         "what's the {table} [like] [today]",
         "what is the {table} [like] [today]",
         "(give me|give us|pick|roll|roll for|roll up) [a|an|the|some] [random] {table}",
@@ -103,6 +121,10 @@ def _parsed(step: CommandStep, notation: str) -> list[Expression]:
 )
 def draw(step: CommandStep, command: Command) -> None:
     """Draw from a table."""
+    name = folded(command.argument)
+    if name in step.board.lists and name not in map(folded, step.setting.library.spoken_names()):
+        step.setting.handlers["pick from"](step, command)
+        return
     if (table := find_table(step, command.argument)) is None:
         return
     library = step.setting.library
@@ -204,6 +226,8 @@ def ask(step: CommandStep, command: Command) -> None:
     )
     likelihood = OTHER_LIKELIHOODS.get(folded(given[1]), folded(given[1])) if given else "even"
     question = command.argument.replace(given[0], "", 1).rstrip(",") if given else command.argument
+    if not given and (unknown := _UNKNOWN_ODDS.match(question)):
+        likelihood, question = _ask_odds(step), question[unknown.end() :]
     rolled = dice.roll(dice.parse("1d100"), step.throw)
     verdict = oracle(LIKELIHOODS[likelihood], rolled.total)
     answer = f"The oracle ({likelihood}) rolls {rolled.total}: {verdict}."
@@ -213,6 +237,15 @@ def ask(step: CommandStep, command: Command) -> None:
     odds = "" if likelihood == "even" else f"With a yes {likelihood}, "
     step.say(f"{odds}the oracle says {verdict}." if odds else f"The oracle says {verdict}.")
     step.label = "the oracle's answer"
+
+
+def _ask_odds(step: CommandStep) -> str:
+    choices = {
+        odds: tuple(other for other, same in OTHER_LIKELIHOODS.items() if same == odds)
+        for odds in LIKELIHOODS
+    }
+    question = f"I do not know those odds. Is a yes {listed(LIKELIHOODS, 'or')}?"
+    return step.ask(Prompt("odds", "choose", question, choices=choices, default="even"))
 
 
 @family.step(
@@ -275,7 +308,9 @@ def oracle(chance: int, total: int) -> str:
 )
 def idea(step: CommandStep, _: Command) -> None:
     """Offer a spark. It is not recorded."""
-    library = Library([BUILTIN])  # ours, whatever the players' own tables are called
+    rulebook = step.setting.game.rulebook
+    # A ruleset's or ours, whatever the players' own tables are called.
+    library = Library([BUILTIN]).with_tables(rulebook.oracles if rulebook else ())
     action, theme = (
         library.draw(library.find(name), lambda count, die: step.throw_unseen(count, die, "idea"))
         for name in ("Action", "Theme")

@@ -1,4 +1,4 @@
-"""Named counters. Clocks and progress tracks are counters that fill."""
+"""Named counters."""
 
 import re
 from dataclasses import replace
@@ -7,22 +7,24 @@ from companion.errors import BadInput
 from companion.games.board import Counter
 from companion.games.entry import Entry
 from companion.games.seats import clean_name
+from companion.games.sheet import in_words
 from companion.phrases import Command
 from companion.session.commands.family import Family
 from companion.session.evening import Evening
 from companion.session.step import CommandStep
-from companion.text import capitalised, counted, listed
+from companion.text import listed
 
 family = Family("Counters and lists")
-TRACK_RANKS = {"troublesome": 12, "dangerous": 8, "formidable": 4, "extreme": 2, "epic": 1}  # ticks
-_TRACK_BOXES, _TICKS_IN_A_BOX, _MOST_BOXES_DRAWN = 10, 4, 20
+# In most games this lowers a counter. A ruleset says it of raising one: see moves.py.
+BARE_TAKE = "[i|we] take {amount} [the|my|our] {counter}"
 _NUMBER = r"(?P<number>[-+]?\d{1,9})"
 _NUMBER_FIRST = rf"{_NUMBER} (?:to |from )?(?P<name>.+)"
-_NAME_FIRST = rf"(?P<name>.+?) (?:to )?{_NUMBER}"
+NAME_FIRST = rf"(?P<name>.+?) (?:to )?{_NUMBER}"
+_BOUNDS = r"(.+?) (?:from |between )?([-+]?\d{1,9}) (?:to |and )?([-+]?\d{1,9})"
 
 
 def _exists(evening: Evening, command: Command) -> bool:
-    return evening.campaign.position.board.counter(_unadorned(command.argument)) is not None
+    return evening.campaign.position.board.counter(unadorned(command.argument)) is not None
 
 
 def _may_be_lowered(evening: Evening, command: Command) -> bool:
@@ -57,22 +59,26 @@ def add(step: CommandStep, command: Command) -> None:
     if " to " in command.argument and not re.match(rf"{_NUMBER} ", command.argument):
         step.setting.handlers["put"](step, command)
         return
-    name, number = _read(command, _NUMBER_FIRST, "add 1 to supplies")
+    name, number = read(command, _NUMBER_FIRST, "add 1 to supplies")
     counter = step.board.counter(name) or Counter(name)
-    _keep(step, replace(counter, value=counter.value + number))
+    keep(step, replace(counter, value=counter.value + number))
 
 
 @family.step(
     "take",
     "(take|subtract|remove) {number} from ({counter}|{name})",
+    "(lose|suffer) {amount} {counter}",
     takes="N from NAME",
     say="take two from supplies",
     applies=_may_be_lowered,
     also=(
         "[i|we] (lose|spend|take off) {amount} (point|points) of {counter}",
         "[i|we] (lose|spend|use|use up|used up|drop) {amount} [of (my|our)] {counter}",
-        "(take|subtract|remove|lose|minus) {amount} [off|from|of] [the|my|our] {counter}",
+        "(subtract|remove|lose|minus) {amount} [off|from|of] [the|my|our] {counter}",
+        "take {amount} (off|from|of) [the|my|our] {counter}",
+        BARE_TAKE,
         "take away {amount} {counter}",
+        "[i|we] (suffer|lose) [minus] {amount} {counter}",
     ),
     needs=(("number", "By how much?"), ("counter", "Which counter?")),
     like="""Reduce my supplies by two. Lower supplies by one. I used up three supplies. Supplies
@@ -81,9 +87,9 @@ def add(step: CommandStep, command: Command) -> None:
 )
 def take(step: CommandStep, command: Command) -> None:
     """Lower a counter."""
-    name, number = _read(command, _NUMBER_FIRST, "take 1 from supplies")
-    counter = _existing(step, name, f"set {name} to 5")
-    _keep(step, replace(counter, value=counter.value - number))
+    name, number = read(command, _NUMBER_FIRST, "take 1 from supplies")
+    counter = existing(step, name, f"set {name} to 5")
+    keep(step, replace(counter, value=counter.value - number))
 
 
 @family.step(
@@ -113,62 +119,28 @@ def set_to(step: CommandStep, command: Command) -> None:
     """Set a counter."""
     if command.arguments[1:] and re.fullmatch(_NUMBER, command.arguments[0]):  # "I have 5 arrows"
         command = replace(command, arguments=command.arguments[::-1])
-    name, number = _read(command, _NAME_FIRST, "set supplies to 5")
-    _keep(step, replace(step.board.counter(name) or Counter(name), value=number))
+    name, number = read(command, NAME_FIRST, "set supplies to 5")
+    keep(step, replace(step.board.counter(name) or Counter(name), value=number))
 
 
 @family.step(
-    "clock",
-    "clock {name} {number}",
-    "(new|start a|make a) clock [called] {name} with {number} segments",
-    takes="NAME SIZE",
-    say="start a clock called winter with six segments",
+    "limit",
+    "(limit|keep) [my|our] {counter} (between|from) {number} (and|to) {number}",
+    takes="NAME from N to N",
+    say="keep health between zero and five",
+    also=(
+        "(limit|keep) [my|our] {name} (between|from) {number} (and|to) {number}",
+        "[my|our] {counter} (runs|goes) from {number} to {number}",
+    ),
 )
-def clock(step: CommandStep, command: Command) -> None:
-    """Start a clock: a counter that fills."""
-    name, size = _read(command, _NAME_FIRST, "clock doom 6")
-    if size < 1:
-        raise BadInput("A clock needs at least one segment.")
-    _keep(step, replace(step.board.counter(name) or Counter(name), size=size))
-
-
-@family.step(
-    "tick",
-    "(tick|advance) ({counter}|{name})",
-    "(tick|advance) the {counter} clock",
-    "mark progress on [the|my|our] {counter}",
-    "mark [the|my|our] {counter}",
-    takes="NAME",
-    say="advance the winter clock",
-    applies=_exists,
-    needs=(("counter", "Which clock or track?"),),
-    like="""Fill in a segment of the supplies clock. Mark some progress.""",
-)
-def tick(step: CommandStep, command: Command) -> None:
-    """Fill one segment of a clock, or mark progress on a track."""
-    name = bare(command.argument)
-    counter = _existing(step, name, f"clock {name} 6")
-    ticks = counter.ticks + (counter.ticks_per_mark or _TICKS_IN_A_BOX)
-    boxes, ticks = divmod(ticks, _TICKS_IN_A_BOX)
-    _keep(step, replace(counter, value=counter.value + boxes, ticks=ticks))
-
-
-@family.step(
-    "track",
-    "(new|start a|make a) [progress] track [called] {name}",
-    "(start|make) (a|an) {rank} [progress] track [called] {name}",
-    typed=("track {name} {rank}", "track {word}"),
-    takes="NAME [RANK]",
-    say="start a dangerous track called the crossing",
-)
-def track(step: CommandStep, command: Command) -> None:
-    """Start a progress track of ten boxes. Its rank says how much one mark fills."""
-    given = command.argument.split()
-    rank = next((word.lower() for word in given if word.lower() in TRACK_RANKS), "formidable")
-    if not (name := " ".join(word for word in given if word.lower() != rank)):
-        raise BadInput("Give the track a name, such as: track crossing dangerous.")
-    counter = step.board.counter(bare(name)) or Counter(bare(name))
-    _keep(step, replace(counter, size=_TRACK_BOXES, ticks_per_mark=TRACK_RANKS[rank]))
+def limit(step: CommandStep, command: Command) -> None:
+    """Keep a counter between two numbers."""
+    if not (found := re.fullmatch(_BOUNDS, command.argument, re.IGNORECASE)):
+        raise BadInput("Give a name and two whole numbers, such as: limit health from 0 to 5.")
+    name, (low, high) = bare(found[1]), sorted(map(int, found.groups()[1:]))
+    before = step.board.counter(name) or Counter(name, high)
+    counter = Counter(before.name, bounds=(low, high)).at(before.value)
+    keep(step, counter, f"{in_words(counter)} It runs from {low} to {high}.")
 
 
 @family.step(
@@ -188,14 +160,14 @@ def track(step: CommandStep, command: Command) -> None:
 def show(step: CommandStep, command: Command) -> None:
     """Read out the counters and clocks, or one of them."""
     if command.argument:
-        step.say(in_words(_existing(step, bare(command.argument), "set supplies to 5")))
+        step.say(in_words(existing(step, bare(command.argument), "set supplies to 5")))
         return
     step.say(*map(in_words, step.board.counters))
     if not step.board.counters:
         step.say('There are no counters yet. Try "add one to supplies".')
 
 
-def _read(command: Command, pattern: str, example: str) -> tuple[str, int]:
+def read(command: Command, pattern: str, example: str) -> tuple[str, int]:
     found = re.fullmatch(pattern, command.argument, re.IGNORECASE)
     if not found:
         raise BadInput(f"Give a name and a whole number of up to nine digits, such as: {example}.")
@@ -204,14 +176,14 @@ def _read(command: Command, pattern: str, example: str) -> tuple[str, int]:
 
 def bare(name: str) -> str:
     """'The doom clock' is 'doom'."""
-    return clean_name(_unadorned(name))
+    return clean_name(unadorned(name))
 
 
-def _unadorned(name: str) -> str:
+def unadorned(name: str) -> str:
     return re.sub(r"(?i)^(the|my|our) | (clock|counter|track|list)$", "", name.strip(" ."))
 
 
-def _existing(step: CommandStep, name: str, remedy: str) -> Counter:
+def existing(step: CommandStep, name: str, remedy: str) -> Counter:
     if counter := step.board.counter(name):
         return counter
     names = listed(each.name for each in step.board.counters)
@@ -219,29 +191,12 @@ def _existing(step: CommandStep, name: str, remedy: str) -> Counter:
     raise BadInput(f"There is no counter called {name}.{known} Start one with: {remedy}.")
 
 
-def _keep(step: CommandStep, counter: Counter) -> None:
-    step.board = step.board.with_counter(counter)
-    counter = step.board.counter(counter.name) or counter
-    step.announce(Entry("roll", in_words(counter), player=step.player, names=(counter.name,)))
+def keep(step: CommandStep, wanted: Counter, words: str = "") -> None:
+    step.board = step.board.with_counter(wanted)
+    counter = step.board.counter(wanted.name) or wanted
+    data = {"counter": counter.kind}
+    entry = Entry("roll", words or in_words(counter), player=step.player, data=data)
+    step.announce(replace(entry, names=(counter.name,)))
+    if counter.bounds and counter.value != wanted.value:
+        step.say(f"It goes no {'higher' if counter.value < wanted.value else 'lower'}.")
     step.label = f"the change to {counter.name}"
-
-
-def in_words(counter: Counter) -> str:
-    name = title_of(counter.name)
-    if not counter.size:
-        return f"{name}: {counter.value}."
-    if counter.value == counter.size:
-        kind = "track" if counter.ticks_per_mark else "clock"
-        return f"{name}: {counter.value} of {counter.size}. The {kind} is full."
-    ticks = f", and {counted(counter.ticks, 'tick')}" if counter.ticks else ""
-    return f"{name}: {counter.value} of {counter.size}{ticks}."
-
-
-def drawn(counter: Counter) -> str:
-    if not counter.size or counter.size > _MOST_BOXES_DRAWN:
-        return f"{counter.value} of {counter.size}" if counter.size else str(counter.value)
-    return "■" * counter.value + "□" * (counter.size - counter.value)
-
-
-def title_of(name: str) -> str:
-    return capitalised(name.replace("_", " "))

@@ -16,6 +16,12 @@ _IN_FREE_PLAY = (
     "set health to five",
     "add rope to my pack",
 )
+_WITH_A_RULESET = (
+    "take one momentum",
+    "start a dangerous vow called find the bell",
+    "mark progress",
+    "ask the oracle",
+)
 _IN_A_STORY = ("scratch that", "read that back", "skip")
 _ELSEWHERE = ("say that again", "go back", "how do we stand")
 _EXAMPLES_SAID = 3  # of each family, by `help all`
@@ -35,6 +41,9 @@ def for_now(evening: Evening) -> list[Part]:
         useful = _ELSEWHERE[:2]
     elif prompt.takes_commands:
         useful = _IN_FREE_PLAY
+        if rulebook := evening.campaign.setting.game.rulebook:
+            move = next((each.name.lower() for each in rulebook.moves), "")
+            useful = (*filter(None, (move, move and f"what is {move}")), *_WITH_A_RULESET)
     told = how_to_answer(evening)
     if prompt.default and prompt.kind not in ("roll", "card"):
         told += f" Skip takes {in_words(evening, prompt.default)}."

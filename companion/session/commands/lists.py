@@ -1,11 +1,14 @@
 """Lists of things, and the sheet that shows them beside the counters."""
 
 import re
+from dataclasses import replace
 
+from companion import dice
 from companion.errors import BadInput
 from companion.games.board import Board
 from companion.games.entry import Entry
 from companion.games.figures import Sheet
+from companion.games.sheet import in_words, lines_of, list_in_words, title_of
 from companion.phrases import Command
 from companion.replies import Aloud
 from companion.session.commands import counters
@@ -90,10 +93,33 @@ def strike(step: CommandStep, command: Command) -> None:
     items = list(step.board.lists[name])
     item = next((each for each in items if _key(each) == _key(wanted)), None)
     if item is None:
-        raise BadInput(f"That is not on the list. {_in_words(step, name)}")
+        raise BadInput(f"That is not on the list. {list_in_words(step.board, name)}")
     items.remove(item)
     step.board = step.board.with_list(name, items)
     _announce(step, name, "struck", item)
+
+
+@family.step(
+    "pick from",
+    "(pick|draw) [one] from [the|my|our] {list} [list]",
+    takes="LIST",
+    say="pick one from my threads",
+    is_chance=True,
+    also=("(pick|choose|draw|roll) [a|an] random {list}", "roll on (my|our) {list} [list]"),
+    needs=(("list", "From which list?"),),
+)
+def pick(step: CommandStep, command: Command) -> None:
+    """Pick from a list at random. It stays as it is. `draw LIST` does the same."""
+    name = _existing(step, command.argument)
+    if not (items := step.board.lists[name]):
+        raise BadInput(f"There is nothing in {name} to pick.")
+    die = dice.Die(f"d{len(items)}", range(1, len(items) + 1))
+    (face,) = step.throw_unseen(1, die)  # Few lists are as long as a real die.
+    item = items[face - 1]
+    entry = Entry("draw", f"{title_of(name)}, {face}: {item}", player=step.player, faces=(face,))
+    step.keep(replace(entry, names=(item, name)))
+    step.say(f"{title_of(name)}: {item}")
+    step.label = "the pick from a list"
 
 
 @family.step(
@@ -116,21 +142,18 @@ def strike(step: CommandStep, command: Command) -> None:
 def sheet(step: CommandStep, command: Command) -> None:
     """Show and read out the counters, lists and named rolls, or one list."""
     if command.argument:
-        step.say(_in_words(step, _existing(step, command.argument)))
+        step.say(list_in_words(step.board, _existing(step, command.argument)))
         return
     board = step.board
-    lines = [
-        *((each.name, counters.drawn(each)) for each in board.counters),
-        *((name, ", ".join(items)) for name, items in board.lists.items()),
-        *((f"roll {name}", dice) for name, dice in board.rolls.items()),
-    ]
+    lines = tuple(lines_of(board))
     if not lines:
         step.say('The sheet is empty. Try "set nerve to two", or "add the locket to keepsakes".')
         return
-    read = [*map(counters.in_words, board.counters), *(_in_words(step, n) for n in board.lists)]
+    read = [in_words(counter, with_rank=True) for counter in board.counters]
+    read += [list_in_words(board, name) for name in board.lists]
     if board.rolls:
         read.append(f"Your named rolls are {listed(board.rolls)}.")
-    step.say(Sheet("Sheet", lines=tuple(lines)), *map(Aloud, read))
+    step.say(Sheet("Sheet", lines=lines), *map(Aloud, read))
 
 
 def _key(item: str) -> str:
@@ -144,12 +167,8 @@ def _existing(step: CommandStep, given: str) -> str:
     raise BadInput(f"There is no list called {name}.{known}")
 
 
-def _in_words(step: CommandStep, name: str) -> str:
-    return f"{counters.title_of(name)}: {listed(step.board.lists[name]) or 'nothing'}."
-
-
 def _announce(step: CommandStep, name: str, change: str, item: str) -> None:
-    text = f"{counters.title_of(name)}: {change} {item}."
+    text = f"{title_of(name)}: {change} {item}."
     step.keep(Entry("roll", text, player=step.player, names=(item, name)))
     step.say(f"I have {change} {item} {'to' if change == 'added' else 'from'} {name}.")
     step.label = "the change to a list"

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from companion.errors import BadInput
-from companion.games.entry import Entry, person_key
+from companion.games.entry import PLACE, THING, Entry, person_key
 from companion.games.protocol import Prompt
 from companion.games.seats import clean_name
 from companion.phrases import Command
@@ -23,7 +23,7 @@ _MOST_PASSAGES = 4
     "remember {Name}",
     "new (person|character) [called] {name}",
     typed=("remember {introduction}",),
-    also=("remember {introduction}",),
+    also=("remember {introduction}", "my character is [called] {Name}"),
     applies=lambda _, command: command.argument[:1].isupper() or "," not in command.argument,
     takes="NAME[, TEXT]",
     say="remember Mara",
@@ -32,12 +32,44 @@ _MOST_PASSAGES = 4
 )
 def remember(step: CommandStep, command: Command) -> None:
     """Tell of someone to remember."""
+    _remember(step, command, "About", "Who is")
+
+
+@family.step(
+    "remember place",
+    "remember (the|a) place [called] {name}",
+    typed=("remember place {text}",),
+    also=("remember [the|a] place [called] {introduction}", "new place [called] {name}"),
+    takes="NAME[, TEXT]",
+    say="remember a place called Grey Ford",
+    needs=(("name", "What is it called?"),),
+)
+def remember_place(step: CommandStep, command: Command) -> None:
+    """Tell of a place, which does not join the company."""
+    _remember(step, command, PLACE, "What is")
+
+
+@family.step(
+    "remember thing",
+    "remember (the|a) thing [called] {name}",
+    typed=("remember thing {text}",),
+    also=("remember [the|a] (thing|item|object) [called] {introduction}",),
+    takes="NAME[, TEXT]",
+    say="remember a thing called Thorn",
+    needs=(("name", "What is it called?"),),
+)
+def remember_thing(step: CommandStep, command: Command) -> None:
+    """The same for a thing."""
+    _remember(step, command, THING, "What is")
+
+
+def _remember(step: CommandStep, command: Command, caption: str, asking: str) -> None:
     name = _name(re.split(r"[,:]| is | was | as ", command.argument)[0], "remember Mara")
-    entry = _about(step, name, Entry("note", topic=f"About {name}"))
+    entry = _about(step, name, Entry("note", topic=f"{caption} {name}"))
     if len(command.argument.rstrip(".")) > len(name):
         step.keep(replace(entry, text=command.argument))
     else:
-        step.ask(Prompt("person", "story", f"Who is {name}?", step.speaker, entry=entry))
+        step.ask(Prompt("person", "story", f"{asking} {name}?", step.speaker, entry=entry))
     step.say(f"I will remember {name}.")
     step.label = f"remembering {name}"
 
@@ -58,6 +90,7 @@ def _is_someone(evening: Evening, command: Command) -> bool:
         "(tell|remind) (me|us) (about|of) {person}",
         "what do (i|we) know about {person}",
         "remind (me|us) who {person} is",
+        "(what|where) (is|was) {person}",
         "(who is|who's|who was) {person} again",
     ),
     like="""What have we got on Mara? Read me my notes on Mara. Refresh my memory on Mara. What

@@ -1,9 +1,11 @@
 """Scenes and notes, reading the record, and how a campaign is played."""
 
 from companion.errors import BadInput, CompanionError
+from companion.games.board import Counter
 from companion.games.entry import TOLD, Entry
 from companion.games.protocol import Prompt
 from companion.games.seats import clean_name
+from companion.games.sheet import in_words
 from companion.phrases import Command
 from companion.record.chronicle.exported import Options
 from companion.record.chronicle.exports import FORMATS, export
@@ -12,12 +14,14 @@ from companion.record.store import Store
 from companion.record.store.search import search as find
 from companion.replies import Unspoken
 from companion.session.commands.family import Family
+from companion.session.commands.tracks import under_way
 from companion.session.evening import Evening, Response
 from companion.session.step import CommandStep
 from companion.text import counted, excerpt, folded, listed
 
 family = Family("Play")
 _MATCHES_SAID, _MATCHES_SHOWN = 3, 20
+_COUNTERS_SAID = 12
 
 
 @family.step(
@@ -82,10 +86,14 @@ def note(step: CommandStep, command: Command) -> None:
     cues=("recap", "summary"),
 )
 def recap(step: CommandStep, _: Command) -> None:
-    """Hear what happened last."""
-    entries = step.log.entries
+    """Hear where things stand, and what happened last."""
+    entries, standing = step.log.entries, _standing(step)
+    step.say(*(in_words(each, with_rank=True) for each in standing[:_COUNTERS_SAID]))
+    if more := standing[_COUNTERS_SAID:]:
+        step.say(f"The sheet has {counted(len(more), 'more counter')}.")
     heading, story = entries.last(["heading"]), entries.last(TOLD)
     facts = entries.last(["event", "roll", "arrival", "death", "mark"], limit=2)
+    facts = [each for each in facts if not (standing and each.kind == "roll" and each.names)]
     for entry in sorted([*heading, *story, *facts], key=lambda entry: entry.id):
         if entry.kind in TOLD:
             step.say(step.quote(entry, excerpt(entry.text)))
@@ -93,6 +101,15 @@ def recap(step: CommandStep, _: Command) -> None:
             step.say(entry.text)
     if not step.parts:
         step.say("Nothing has happened yet.")
+
+
+def _standing(step: CommandStep) -> list[Counter]:
+    """In free play: the tracks and clocks under way, and then the counters that are no stats."""
+    if not step.game_prompt.takes_commands:
+        return []
+    stats = rulebook.stats if (rulebook := step.setting.game.rulebook) else ()
+    others = (each for each in step.board.counters if not (each.size or each.name in stats))
+    return [*under_way(step.board), *others]
 
 
 @family.step(

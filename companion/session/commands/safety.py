@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 
 from companion.errors import BadInput
-from companion.games.entry import TOLD
+from companion.games.entry import QUOTED, TOLD, as_quoted
 from companion.games.protocol import Prompt
 from companion.phrases import Command
 from companion.record.forgetting import Forgetting, Target
-from companion.record.store import Log, Revision
+from companion.record.store import Erasure, Log, Revision
+from companion.record.store.patches import without_gaps
 from companion.replies import Wipe
 from companion.session.commands.family import Family
 from companion.session.evening import Evening, Response
+from companion.session.position import decode, encode
 from companion.session.state import ALWAYS, ASLEEP, IN_PLAY, LOBBY, PAUSED
 from companion.session.step import CommandStep, Step
 from companion.text import excerpt
@@ -32,6 +34,7 @@ TEXT_QUESTION = Prompt(
 @family.step(
     "x card",
     "(x|ex) card",
+    is_never_an_answer=True,
     modes=_WHATEVER_ELSE,
     unprompted_in=ALWAYS,
     interrupts=True,
@@ -55,10 +58,19 @@ def x_card(step: CommandStep, _: Command) -> None:
     step.revisions += [Revision(entry.id, "struck", True) for entry in struck]
     step.label = "the x card" if struck else ""
     step.say(Wipe(), "That is struck. We move on." if struck else "We move on.")
+    if quoted := [each for each in struck if each.data.get(QUOTED) and not half_told]:
+        _unquote(step, [text for each in quoted for text in entries.versions(each, "text")])
     if half_told and step.position.asides:
         step.update(asides=step.position.asides[:-1])
     elif half_told:
         step.answer_game("")
+
+
+def _unquote(step: CommandStep, stories: list[str]) -> None:
+    """So that the game never reads out what was struck."""
+    game = step.setting.game
+    erasure = Erasure(names=list(map(as_quoted, stories)), answers_in=game.answers_in)
+    step.position = decode(without_gaps(erasure.cleaned(encode(step.position))), game)
 
 
 @family.control(

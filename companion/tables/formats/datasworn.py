@@ -2,18 +2,23 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 from companion.tables.build import faulty_table, numbered_table, unnumbered_table
 from companion.tables.formats.enrichers import without_enrichers
 from companion.tables.formats.jsonfile import Found, Node, span
 from companion.tables.formats.markup import one_line, template
+from companion.tables.formats.plain import without_html
 from companion.tables.model import Row, Table
 from companion.tables.pieces import link
+from companion.text import printable
 
 _LINK = re.compile(r"\[([^\[\]]*+)\]\((?:id:|datasworn:)?([^()\s]*+)\)")
 _PLACEHOLDER = re.compile(r"\{\{(\w++)[:>]([^{}]*+)\}\}")
 _BLOCK_START = re.compile(r"^ *+(?:[*>-]|#+) |\n\n", re.M)
+_SAYS_NOTHING = re.compile(r"(?i)(?:table|oracle|column|part) (\w{1,2})")
+_EMPHASIS = re.compile(r"(?<!\w)(__|\*\*|[_*`])(?=\S)([^\n]{1,1000}?)\1")
 _TEXTS = ("text", "text2", "text3")
 
 
@@ -26,10 +31,14 @@ def read_datasworn(objects: list[Found], name: str) -> list[Table]:
     for (node, _), path in zip(found, paths, strict=True):
         # As few of the collections' names as tell it from the others.
         start = next((n for n in reversed(range(len(path))) if uses[path[n:]] == 1), 0)
-        table = _table(node, " ".join(path[start:]))
-        aliases = dict.fromkeys((path[-1], " ".join(path[-2:])))
+        aliases = [path[-1], " ".join(path[-2:]), " ".join(path[-2:]).replace(" Oracles ", " ")]
+        if len(path) > 1 and (letter := _SAYS_NOTHING.fullmatch(path[-1])):
+            table = _table(node, " ".join([*path[min(start, len(path) - 2) : -1], letter[1]]))
+            aliases.append(path[-2])
+        else:
+            table = _table(node, " ".join(path[start:]))
         ids = tuple(filter(None, (node.text("_id") or embedded.get(id(node)),)))
-        tables.append(replace(table, aliases=tuple(aliases), ids=ids))
+        tables.append(replace(table, aliases=tuple(dict.fromkeys(aliases)), ids=ids))
     return tables
 
 
@@ -113,6 +122,19 @@ def _result(row: Node) -> str:
     text = (" – " if "text" in row else " ").join(filter(None, texts))
     draws = ", ".join(_draw(roll, _last_word(oracle)) for oracle, roll in due.items())
     return f"{text.rstrip('.:')}: {draws}" if text and draws else text or draws
+
+
+def plain_text(markdown: str, for_table: Callable[[str], str]) -> str:
+    """A rule's text. `for_table` gives the words that stand for an oracle which it shows."""
+
+    def filled(match: re.Match[str]) -> str:
+        return f"\n\n{for_table(match[2])}" if match[1] == "table" else ""
+
+    rows = re.sub(r"(?m)^[-|: ]+$|^\||\| *$", "\n", _LINK.sub(r"\1", markdown)).replace("|", ":")
+    blocks = _BLOCK_START.split(_PLACEHOLDER.sub(filled, rows))
+    sentences = (" ".join(_EMPHASIS.sub(r"\2", without_html(each)).split()) for each in blocks)
+    ended = (each if each[-1] in '.:;,!?”"…' else f"{each}." for each in sentences if each)
+    return printable(" ".join(ended))
 
 
 def _one_line(markdown: str) -> str:

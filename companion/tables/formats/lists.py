@@ -7,7 +7,7 @@ from typing import NamedTuple
 from companion.tables.build import faulty_table, numbered_table, unnumbered_table
 from companion.tables.cards import CARD
 from companion.tables.keyed import KeyedRow, keyed_table
-from companion.tables.keys import TOTALS, are_cards, read_key
+from companion.tables.keys import TOTALS, are_cards, are_two_dice, read_key
 from companion.tables.model import Row, Table
 
 WEIGHT = re.compile(r" \^([0-9]{1,5})$")
@@ -27,6 +27,9 @@ def split_keys(texts: Sequence[str]) -> list[Split]:
     """Each line's key and the rest. Cards and visits count only where most lines have one."""
     if sum(bool(_DASHED.match(text)) for text in texts) > 1:  # Alone, "6-" is six or less.
         texts = [_DASHED.sub(r"\1. ", text) for text in texts]
+    pairs = [found for text in texts if (found := _KEYED_BY_TOTALS.fullmatch(text))]
+    if len(pairs) == len(texts) and are_two_dice([each[1] for each in pairs]):
+        return [Split(each[1], each[3].strip(), True) for each in pairs]
     is_lettered = has_letters([_split(_KEYED, text) for text in texts[:200]])
     return [_split(_KEYED if is_lettered else _KEYED_BY_TOTALS, text) for text in texts]
 

@@ -7,17 +7,23 @@
 #set text(font: "Libertinus Serif", size: 10.5pt, lang: "en", region: "gb")
 #set par(justify: true, leading: 0.62em, spacing: 0.95em)
 // A word longer than a line, such as a web address, may break anywhere.
-#show regex("[!-~]{40,}"): word => word.text.clusters().map(box).join()
+// Scripts that are written with no spaces break by rules of their own.
+#show regex("[^\\s\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Thai}\\u{3000}-\\u{30ff}\\u{ff00}-\\u{ffef}]{30,}"): word => word.text.clusters().map(box).join()
 
 #let lines(source) = {
   show regex("['\"]"): mark => smartquote(double: mark.text == "\"")
   source.split("\n").map(line => [#line]).join(linebreak())
 }
+// A paragraph runs the way that its first letter does.
+#let directed(source, body) = if source.contains(regex("^\\P{L}*[\\p{Hebrew}\\p{Arabic}]")) {
+  block(width: 100%, { set text(dir: rtl); par(body) })
+} else { body }
 #let words(source) = source.trim().split(regex("\n\s*\n")).map(lines).join(parbreak())
+#let prose(source) = directed(source, words(source))
 #let styles = (em: emph, strong: strong, mark: highlight.with(fill: rgb("f1e3b0")))
-#let told(paragraphs) = paragraphs.map(spans => spans.map(
+#let told(paragraphs) = paragraphs.map(spans => directed(spans.map(array.first).sum(default: ""), spans.map(
   ((source, names)) => names.fold(lines(source), (body, name) => styles.at(name)(body))
-).join()).join(parbreak())
+).join())).join(parbreak())
 #let caption(source) = text(9pt, soft, tracking: 0.05em, smallcaps(all: true, words(source)))
 #let ornament = line(length: 12mm, stroke: 0.7pt + red)
 
@@ -81,6 +87,17 @@
   block(breakable: not fits-a-page, below: 2em, grid(columns: (1fr, 1fr), gutter: 7pt, ..lines))
 }
 
+#let sheet(piece) = {
+  set par(justify: false)
+  show regex("[■□]"): it => box(
+    width: 7pt, height: 7pt, stroke: 0.5pt + soft, fill: if it.text == "■" { red },
+  ) + h(1.5pt)
+  table(
+    columns: (2fr, 3fr), inset: (x: 2pt, y: 5pt), stroke: (bottom: 0.4pt + rule, rest: none),
+    ..piece.rows.map(((name, value)) => (caption(name), prose(value))).flatten(),
+  )
+}
+
 #let small(body) = par(justify: false, leading: 0.5em, text(8.5pt, soft, body))
 
 #let set-piece(piece) = {
@@ -88,10 +105,11 @@
   else if piece.kind == "telling" { telling(piece) }
   else if piece.kind == "card" { card(piece) }
   else if piece.kind == "picture" { picture(piece) }
+  else if piece.kind == "rows" { sheet(piece) }
   else if piece.kind == "links" { small[#piece.caption: #piece.links.map(reference).join[ · ]] }
   else if piece.style == "dice" { align(right, block(inset: (left: 18%), below: 1.4em, small(words(piece.text)))) }
-  else if piece.style == "fact" { emph(words(piece.text)) }
-  else { words(piece.text) }
+  else if piece.style == "fact" { emph(prose(piece.text)) }
+  else { prose(piece.text) }
   parbreak()
 }
 

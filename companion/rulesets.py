@@ -1,0 +1,87 @@
+"""The files of a Datasworn ruleset: its own, and those of the expansions that name it."""
+
+import hashlib
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from companion.errors import BadInput
+from companion.games.copies import RULESET
+from companion.games.datasworn import Package, read_rulebook
+from companion.games.rulebook import Rulebook
+from companion.text import decoded, printable
+
+MAX_BYTES = 20_000_000
+
+
+class RulesetMissing(BadInput):
+    pass
+
+
+class _Head(msgspec.Struct):
+    id: str = msgspec.field(default="", name="_id")
+    type: str = ""
+    ruleset: str = ""
+
+
+class Source(NamedTuple):
+    path: Path
+    text: str
+    head: _Head
+
+    @classmethod
+    def at(cls, path: Path) -> "Source":
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise BadInput(f"{path} is too long. A ruleset can be {MAX_BYTES // 10**6} MB.")
+        text, head = decoded(content), _Head()
+        with suppress(
+            ValueError, RecursionError
+        ):  # Reading it whole says what is wrong, and where.
+            head = msgspec.json.decode(text, type=_Head)
+        return cls(path, text, head)
+
+
+def sources_of(path: Path, added: Iterable[Path]) -> list[Source]:
+    """The ruleset's first. `path` may be an expansion of one that has been added."""
+    own, others = Source.at(path), []
+    for other in added:
+        with suppress(BadInput, OSError):
+            others += [] if other.samefile(path) else [Source.at(other)]
+    sources = [own, *(each for each in others if each.head.id != own.head.id)]
+    base = own.head.ruleset if own.head.type == "expansion" else own.head.id
+    rulesets = [each for each in sources if each.head.id == base and each.head.type != "expansion"]
+    if not rulesets:
+        raise RulesetMissing(
+            f'{path} is an expansion of the ruleset "{printable(base)}". '
+            "Add that one too: companion games add FILE.json"
+        )
+    expansions = (each for each in sources if each.head.type == "expansion")
+    return [rulesets[0], *(each for each in expansions if each.head.ruleset == base)]
+
+
+def rulebook_of(sources: Iterable[Source]) -> Rulebook:
+    return read_rulebook([Package.of(str(each.path), each.text) for each in sources])
+
+
+def title_of(path: Path) -> str:
+    return Package.of(str(path), Source.at(path).text).title
+
+
+def version_of(sources: Iterable[Source]) -> str:
+    """Each file's id and checksum."""
+    return RULESET + " ".join(f"{_digest(each.head.id)}:{_digest(each.text)}" for each in sources)
+
+
+def is_newer(version: str, than: str) -> bool:
+    """A campaign never loses an expansion because its file has gone."""
+    ours, theirs = ({file.partition(":")[0] for file in each.split()} for each in (version, than))
+    return version != than and ours >= theirs
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
