@@ -148,6 +148,8 @@ def test(arguments: list[str]) -> None:
     if not install_packages(VOICE_PACKAGES + TEST_PACKAGES):
         tell("The tests that need them will be skipped.")
     os.chdir(ROOT)
+    # Where Python is told to write no bytecode, each process of each test would compile it all.
+    succeeds(PYTHON, "-m", "compileall", "-q", "companion")
     hand_over(PYTHON, "-m", "pytest", "-n", "2", "--dist", "worksteal", *arguments)
 
 

@@ -34,6 +34,9 @@ class Phrase:
     opposite: str = ""  # the command that lowers what this one raises
     is_never_an_answer: bool = False  # not even where any few words could be one
 
+    def __hash__(self) -> int:
+        return hash(self.name)  # Whole tables of these are keys of caches, at every line.
+
 
 @dataclass(frozen=True)
 class Answers:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from rapidfuzz.distance import OSA
 
@@ -28,10 +29,12 @@ def commands_in(
     found: list[tuple[tuple[bool, bool], Command]] = []
     # Prose could fill a typed wording's open slots too, but a sentence starts with a capital.
     may_be_open = line[:1].islower() and not _REPORTED.search(line)
+    by_start = _by_first_words(phrases, typed)
     for core in cores(line):
         said = _words_of(core)
-        by_start = _by_first_word(phrases, typed)
-        for phrase, wording, is_typed in (*by_start[said[0].text], *by_start[""]) if said else ():
+        starts = {tuple(word.text for word in said[:length]) for length in range(3)}
+        fitting = (each for start in starts for each in by_start.get(start, ()) if said)
+        for _, phrase, wording, is_typed in sorted(fitting):
             is_open = not _OPEN.isdisjoint(wording)
             if is_typed and is_open and not (may_be_open and line.startswith(core)):
                 continue
@@ -92,15 +95,16 @@ def _words_of(line: str) -> Sequence[Word]:
 
 
 @lru_cache(maxsize=16)
-def _by_first_word(
+def _by_first_words(
     phrases: tuple[Phrase, ...], typed: bool
-) -> dict[str, list[tuple[Phrase, Wording, bool]]]:
-    """Each command, wording, and whether that is only typed. A slot first has no word."""
+) -> dict[Wording, list[tuple[tuple[bool, int], Phrase, Wording, bool]]]:
+    """By up to two words before any slot: the order to try it in, each command, its wording, and
+    whether that is only typed."""
     found = defaultdict(list)
-    for phrase in phrases:
-        for wording, is_typed in _wordings(phrase, typed):
-            start = "" if isinstance(wording[0], Slot) else wording[0]
-            found[start].append((phrase, wording, is_typed))
+    every = ((phrase, *each) for phrase in phrases for each in _wordings(phrase, typed))
+    for place, (phrase, wording, is_typed) in enumerate(every):
+        start = tuple(takewhile(lambda part: not isinstance(part, Slot), wording[:2]))
+        found[start].append(((not start, place), phrase, wording, is_typed))
     return found
 
 

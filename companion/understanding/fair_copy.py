@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, Levenshtein
 
-from companion.phrases.phonetics import unlikeness
 from companion.text import capitalised
 
 _WORD = re.compile(r"([^\W_]+(?:['’:,.-][^\W_]+)*)([\W_]*)")
@@ -111,6 +110,8 @@ def _is_plausible(heard: Sequence[_Word], copied: Sequence[_Word], names: Collec
     parts = " ".join(names).split()
     was, now = ([re.sub("['’]s$", "", word.text) for word in each] for each in (heard, copied))
     is_lost = any(word in parts for word in was) and not any(word in parts for word in now)
+    from companion.phrases.phonetics import unlikeness  # slow to load
+
     return not (is_lost and unlikeness(" ".join(was), " ".join(now)) <= _UNLIKE_A_NAME)
 
 

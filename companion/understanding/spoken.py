@@ -11,6 +11,7 @@ from companion.phrases.words import words
 from companion.text import capitalised
 from companion.understanding.context import Context, Line, Request
 from companion.understanding.decide import Candidate, Decision, decide
+from companion.understanding.likely import offer_of
 from companion.understanding.meanings import (
     Called,
     Correction,
@@ -39,13 +40,14 @@ class Understood(NamedTuple):
 
 def understand_heard(heard: Heard, context: Context) -> Understood:
     awake = heard.began <= context.called_until
-    decision = _decided(heard, context, awake)
+    decision, is_doubtful = _decided(heard, context, awake), False
     if not decision.woken and (called := _as_if_called(heard, context.wake_word)):
         # The wake word and the request are judged together: a near one needs a whole request.
         other = _decided(called, context, awake)
         is_alone = not words(called.hearings[0][0].request) and not context.takes_story
         if other.meanings or (is_alone and not context.takes_name):
             heard, decision = called, other
+            is_doubtful = context.needs_wake and not awake
     woken = [each for each in heard.hearings[0] if each.woken and decision.woken]
     text = min(woken, key=lambda each: each.gap).request if woken else heard.words
     phrase = heard.written or Dictated(heard.words, heard.sound, draft=heard.words)
@@ -68,6 +70,8 @@ def understand_heard(heard: Heard, context: Context) -> Understood:
         meaning = meaning_of(line, context)
         if isinstance(meaning, Told) and not meaning.then:
             meaning = _safety_word(line, heard, context) or meaning
+    if is_doubtful and isinstance(meaning, Command) and not interrupts(meaning, context):
+        meaning = offer_of(meaning, context)  # It may have been a word of talk, like "compassion".
     if heard.question != context.question:
         meaning = _before_its_question(meaning, heard, context)
     return Understood(despite_overlap(meaning, line, heard, context), line, decision)

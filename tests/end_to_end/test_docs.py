@@ -9,11 +9,12 @@ import pytest
 from typer.main import get_command
 
 from companion.cli.app import app
-from companion.session.commands import ROWS
+from companion.session.commands import ROWS, assets, moves
 from companion.session.commands.help import usage
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EVERY_ROW = [*ROWS.values(), *moves.family.rows, *assets.family.rows]
 
 
 def markdown_table(header, rows):
@@ -23,7 +24,7 @@ def markdown_table(header, rows):
 
 
 def phrases(family):
-    group = [row.phrase for row in ROWS.values() if row.family == family]
+    group = [row.phrase for row in EVERY_ROW if row.family == family]
     rows = [(f"`{usage(phrase)}`", f'"{phrase.example}"', phrase.help) for phrase in group]
     return markdown_table(("Type", "Say", "Does"), rows)
 
@@ -46,7 +47,7 @@ def command_rows(group, prefix=""):
 
 
 GENERATED = {
-    **{row.family: partial(phrases, row.family) for row in ROWS.values()},
+    **{row.family: partial(phrases, row.family) for row in EVERY_ROW},
     "command line": lambda: markdown_table(
         ("Command", "Options", "Does"), command_rows(get_command(app))
     ),

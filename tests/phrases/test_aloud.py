@@ -45,7 +45,7 @@ def test_cases(companion, case):
             "0530 to 1800hrs, or 23:45",
             "oh five thirty to eighteen hundred hours, or twenty-three forty-five",
         ),
-        ("[[Mara|She]] left [[The Mill]]. #bad_omen", "She left The Mill. bad omen"),
+        ("[[Mara|She]] left [[The Mill]]. #bad_omen", "She left The Mill."),
         ("- [x] ~~Go~~ **now**, ==fast==[^1] ^a1", "Go now, fast"),
         ('![A map](a.png) of [it](a_(b).md "c") &amp; `us`\\!', "A map of it & us!"),
         ("| Ana | 2*3*4 |", "Ana, 2 times 3 times 4"),

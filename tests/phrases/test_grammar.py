@@ -20,7 +20,7 @@ VOCABULARY = Vocabulary(
         **FIXED_LISTS,
         "table": TABLES,
         "player": ["Bo"],
-        "list": ["keepsakes"],
+        "list": ["keepsakes", "threads"],
         "item": ["the locket"],
     },
 )

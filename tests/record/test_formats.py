@@ -57,7 +57,8 @@ def test_links_and_tags_are_plain_words_in_a_book(play, export):
     assert "I met [[Mara Voss|Mara]] there. #clue" in text_of(export("md"))
     for kind in ("html", "epub", "pdf", "lonelog"):
         text = text_of(export(kind))
-        assert "I met Mara there. clue" in text
+        assert "I met Mara there." in text
+        assert "clue" not in text
         assert "The Mill" in text
         assert kind == "lonelog" or MARKUP.replace(" ", "") in text.replace(" ", "")
 
@@ -135,7 +136,7 @@ def test_lonelog_is_notation_in_code_blocks_among_prose(play, export):
     assert lines == [
         "# Mill",
         "## Session 1",
-        "### S1 *Scene 1: The gate*",
+        "### S1 *The gate*",
         "Rain.",
         "```lonelog",
         "@ I creep ``` past.",

@@ -26,7 +26,8 @@ def test_any_text_stays_text_in_markdown(text):
 @pytest.mark.parametrize(
     ("typed", "plain"),
     [
-        ("I met [[Mara]] at the gate. #clue", "I met Mara at the gate. clue"),
+        ("I met [[Mara]] at the gate. #clue", "I met Mara at the gate."),
+        ("I met her at the #old_gate.", "I met her at the old gate."),
         ("[[Mara Voss|She]] took [[Salt & Iron]]'s boat", "She took Salt & Iron's boat"),
         ("[[old_mill#Cellar]] and [[Zoë#^a1]]", "old_mill Cellar and Zoë"),
         ("#npc/mara #old_mill, #1st #half-elf #手紙", "npc mara old mill, 1st half-elf 手紙"),

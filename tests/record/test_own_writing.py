@@ -67,7 +67,7 @@ def test_emphasis_is_set_whether_it_was_typed_or_edited_in(evening, home, compan
     change(evening.path, "red door", "**red** ==door==")
     page = Path(companion("export", "--format", "html").stdout.strip()).read_text("utf-8")
     assert "The <strong>red</strong> <mark>door</mark>." in page
-    assert "<em>paid in advance</em> &lt;b&gt;by&lt;/b&gt; ![[us]]. wip" in page
+    assert "<em>paid in advance</em> &lt;b&gt;by&lt;/b&gt; ![[us]].<" in page
     assert "It was *paid in advance* \\<b>" in journal(home, "Ana")
     assert "The red door. The blue boat. It was paid in advance" in book(companion, "pdf")
     change(evening.path, "**red**", "red")

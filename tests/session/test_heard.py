@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.evidence import Heard, Reading
 from companion.session.context import listening_of
 from tests.support.playing import files_holding, query
 
@@ -73,3 +74,11 @@ def test_a_dictated_answer_keeps_its_question(war_at, home):
     war.say("Mud to the knees. End story.")
     stories = query(home, "SELECT asked, text FROM entries WHERE kind = 'story' AND live")
     assert stories == [(question, "Mud to the knees.")]
+
+
+def test_at_a_table_a_request_after_a_word_like_the_wake_word_is_checked(sit):
+    sitting = sit("free", "Ana,Bo")
+    free = Reading("Compassion, flip a coin.", after_near_wake="flip a coin.")
+    sitting.give(Heard(sitting.evening.state.question.tag, ([free],), sound=bytes(320)))
+    assert sitting.said == 'Did you mean "flip a coin"?'
+    assert sitting.say("Yes.").command == "coin"

@@ -18,7 +18,8 @@ from tests.support.phrases import COMMANDS, command
 ODD_NAMES = ["C", "C++", "Loot (d6)", "{a|b} [c] <d>", "天気", "मौसम", "???", "1,000 Names"]
 LISTS = {
     **FIXED_LISTS,
-    "list": ["keepsakes"],
+    "list": ["keepsakes", "threads"],
+    "track": ["crossing"],
     "table": ["weather", *ODD_NAMES],
     "dice_mode": ["auto", "physical"],
     "pace": ["brief"],

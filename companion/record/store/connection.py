@@ -56,6 +56,11 @@ def is_writable(path: Path) -> bool:
 
 def connect(path: Path, reading: bool = False) -> Database:
     """`reading` lets it be opened in a read-only place or on a full disk."""
+    if sqlite3.sqlite_version_info < (3, 36) or not hasattr(sqlite3.Connection, "serialize"):
+        raise CompanionError(
+            f"Companion needs SQLite 3.36 or later, with serialize. This Python's is "
+            f"{sqlite3.sqlite_version}. Use another Python, such as one from python.org or uv."
+        )
     path.parent.mkdir(parents=True, exist_ok=True)
     settle(path)
     try:

@@ -8,7 +8,7 @@ from companion.phrases.carriers import after_wake_word
 from companion.phrases.grammar import START, Grammar, grammar
 from companion.phrases.phonetics import known_name, unlikeness
 from companion.phrases.templates import after_word
-from companion.phrases.words import located_words, said_once, spoken
+from companion.phrases.words import located_words, said_once, spoken, words
 from companion.ports import Guide
 from companion.voice.audio.samples import pcm
 from companion.voice.hearing import dictation
@@ -79,6 +79,8 @@ def compared(hearing: Hearing, wake_word: str) -> Hearing:
 def _after_near_wake(text: str, wake_word: str) -> str | None:
     """An engine writes a rare word as commoner ones: "Jervis" for "Jarvis"."""
     said = located_words(text)[: len(wake_word.split()) + 2]
+    if set(words(wake_word)) <= {word.text for word in said}:  # "My companion" calls nobody.
+        return None
     ends = [word.end for word in said if known_name(text[: word.end], [wake_word])]
     end = min(ends, key=lambda end: unlikeness(text[:end], wake_word), default=None)
     return None if end is None else after_word(text[end:])

@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import requests
+from requests.adapters import HTTPAdapter, Retry
 from rich import progress
 from rich.console import Console
 
@@ -16,7 +17,9 @@ from companion.voice.models.health import sha256
 from companion.voice.models.sources import Pinned
 
 _FAILURES = {  # the first that fits
-    requests.exceptions.SSLError: "has a certificate that could not be verified",
+    requests.exceptions.SSLError: (
+        "has a certificate that could not be verified (behind a proxy, set REQUESTS_CA_BUNDLE)"
+    ),
     requests.exceptions.ChunkedEncodingError: "stopped answering",
     requests.Timeout: "stopped answering",
     requests.RequestException: "could not be reached",
@@ -58,12 +61,33 @@ def _finish(url: str, file: Pinned, target: Path) -> None:
                 raise
 
 
+def _session() -> requests.Session:
+    """It asks a busy server again, after a growing wait or the one that the server names."""
+    busy = (429, 500, 502, 503, 504)
+    retry = Retry(
+        3,
+        connect=0,
+        read=False,
+        other=0,
+        status_forcelist=busy,
+        backoff_factor=0.5,
+        raise_on_status=False,
+    )
+    session = requests.Session()
+    for scheme in ("http://", "https://"):
+        session.mount(scheme, HTTPAdapter(max_retries=retry))
+    return session
+
+
 def _fetch(url: str, file: Pinned, target: Path, start: int) -> None:
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
     seconds = os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", "")  # the hub's setting for slow mirrors
     timeout = (int(seconds) if seconds.isdecimal() else 0) or 30
     columns = (*progress.Progress.get_default_columns(), progress.DownloadColumn())
-    with requests.get(url, headers=headers, stream=True, timeout=timeout) as response:
+    with (
+        _session() as session,
+        session.get(url, headers=headers, stream=True, timeout=timeout) as response,
+    ):
         response.raise_for_status()
         mode = "ab" if response.status_code == 206 else "wb"  # a server may ignore Range
         with (

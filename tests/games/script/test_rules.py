@@ -356,7 +356,7 @@ def test_a_eulogy_is_in_the_memorial_even_if_it_is_skipped(game, home):
         ("`do B 999999999 times`\n## B", "10,000 rules"),
         ("`do B`\n## B\n`roll d6 as x quietly` `if x > 0` `go to B`", "10,000 rules"),
         ("`do B`\n## B\n`if x = 0` `do B`", "under way"),
-        ('`do B 99 times`\n## B\n`set x to "{x}{x}"`', "1,000 characters"),
+        ('`do B 99 times`\n## B\n`set x to "{x}{x}"`', "10,000 characters"),
         ("`set x to 2` `do B 99 times`\n## B\n`set x to x * x`", "at most"),
         ("`roll {x}d{x} as y`", "di"),
     ],
