@@ -24,7 +24,7 @@ from companion.settings import Settings
 from companion.tables import open_library
 from companion.understanding import understand_typed
 
-RUNS = 7
+RUNS = 9
 LINES = ["roll 2d6", "lose one health", "draw weather", "We crossed the river at dusk", "what now"]
 
 
@@ -65,6 +65,7 @@ def main() -> None:
         home = Path(scratch)
         for file in files:
             cpu_of(home, "games", "add", file)
+        cpu_of(home, "play", games[1], "--campaign", "first")  # which reads the files
         rows = {}
         for measure in ("Starting", "Resuming"):
             runs = [

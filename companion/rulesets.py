@@ -1,7 +1,7 @@
 """The files of a Datasworn ruleset: its own, and those of the expansions that name it."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -9,11 +9,12 @@ from typing import NamedTuple
 import msgspec
 
 from companion.errors import BadInput
-from companion.games.copies import RULESET
+from companion.files import write_whole
+from companion.games.copies import RULESET, encoded
 from companion.games.datasworn import Package, read_rulebook
-from companion.games.rulebook import Rulebook
 from companion.text import decoded, printable
 
+_HERE = Path(__file__).parent
 MAX_BYTES = 20_000_000
 
 
@@ -64,8 +65,20 @@ def sources_of(path: Path, added: Iterable[Path]) -> list[Source]:
     return [rulesets[0], *(each for each in expansions if each.head.ruleset == base)]
 
 
-def rulebook_of(sources: Iterable[Source]) -> Rulebook:
-    return read_rulebook([Package.of(str(each.path), each.text) for each in sources])
+def compiled(sources: Sequence[Source], folder: Path) -> str:
+    """As a campaign keeps it. With a games folder, that is kept there too, to start play sooner."""
+    cache = folder / f".ruleset-{_digest(sources[0].head.id)}"
+    readers = (*_HERE.glob("games/*.py"), *_HERE.glob("tables/**/*.py"))
+    key = _digest(repr((version_of(sources), sorted(each.stat().st_mtime for each in readers))))
+    with suppress(OSError, ValueError):
+        seal, _, body = cache.read_text("utf-8").partition("\n")
+        if seal == _digest(key + body):
+            return body
+    body = encoded(read_rulebook([Package.of(str(each.path), each.text) for each in sources]))
+    with suppress(OSError):  # Without it, only time is lost.
+        if folder.is_dir():
+            write_whole(cache, f"{_digest(key + body)}\n{body}")
+    return body
 
 
 def title_of(path: Path) -> str:

@@ -5,15 +5,16 @@ from typing import Any, NamedTuple
 
 from companion.errors import BadInput
 from companion.games import GAMES, script
-from companion.games.copies import RULESET, GameFile, encoded
+from companion.games.copies import RULESET, GameFile, decoded_as, encoded
 from companion.games.hero import ruleset_game
 from companion.games.protocol import Game
+from companion.games.rulebook import Rulebook
 from companion.games.script.edition import Edition, read_edition
 from companion.games.script.game import file_game
 from companion.games.script.reading import stem_of
 from companion.games.script.rules import nearest
 from companion.home import Home
-from companion.rulesets import Source, is_newer, rulebook_of, sources_of, version_of
+from companion.rulesets import Source, compiled, is_newer, sources_of, version_of
 from companion.tables import Library, open_library
 from companion.tables.names import spoken
 from companion.text import decoded, listed, printable
@@ -34,6 +35,7 @@ class Shelf:
     def __init__(self, home: Home, library: Library | None = None) -> None:
         links = (path for each in home.game_folders for path in sorted(each.glob("[!.]*")))
         self._folders = (*home.game_folders, *filter(Path.is_symlink, links), SHIPPED)
+        self._home = home
         self._library = library or open_library(*home.table_folders)
 
     def files(self) -> dict[str, Path]:
@@ -98,9 +100,9 @@ class Shelf:
     def _read(self, path: Path) -> Playable:
         place = None if path in self.files().values() else str(path.absolute())
         if is_ruleset(path):
-            rulebook = rulebook_of(sources := self.sources(path))
-            copy = GameFile(version_of(sources), encoded(rulebook), place)
-            return Playable(ruleset_game(name_of(path), rulebook), copy)
+            kept = compiled(sources := self.sources(path), self._home.games)
+            game = ruleset_game(name_of(path), decoded_as(Rulebook, kept))
+            return Playable(game, GameFile(version_of(sources), kept, place))
         edition = self.sound_edition(path)
         copy = GameFile(edition.version, encoded(edition), place)
         return Playable(file_game(name_of(path), [edition]), copy)

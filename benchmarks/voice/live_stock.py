@@ -30,7 +30,7 @@ def _utterance(chunks: "queue.SimpleQueue[Samples]") -> Samples:
     quiet = None
     while quiet is None or quiet < PAUSE:
         held.append(chunks.get())
-        if detect(held[-1].tolist()) >= 0.5:
+        if detect(held[-1]) >= 0.5:
             quiet = 0.0
         elif quiet is None:
             held = held[-10:]

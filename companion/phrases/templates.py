@@ -23,6 +23,7 @@ class Slot(NamedTuple):
 Wording = tuple[str | Slot, ...]
 Filler = Callable[[Slot, str], str | None]  # the typed form of the text, if it fits the slot
 _MOST_WORDS = 40  # in a slot that more follows, so that matching takes time in step with the line
+_words_in = cache(words)  # Templates use the same few words thousands of times.
 
 
 @cache
@@ -32,7 +33,8 @@ def expanded(template: str) -> tuple[Wording, ...]:
     for sentence in sample_sentence(parse_sentence(" ".join(template.split())), expand_lists=False):
         parts: list[str | Slot] = []
         for index, piece in enumerate(re.split(r"\{(.*?)\}", sentence)):
-            parts.extend([Slot(piece)] if index % 2 else words(piece))
+            said = (word for token in piece.split() for word in _words_in(token))
+            parts.extend([Slot(piece)] if index % 2 else said)
         found.append(tuple(parts))
     return tuple(dict.fromkeys(found))
 

@@ -9,6 +9,7 @@ class Hub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.files = {}  # the file to send for each path
         self.requests = []  # each path asked for, and from which byte
+        self.refusals = []  # the status of each next request
         self.honours_range = True
         self.cut_after = None  # bytes of each response
         self.stalls = False  # at the cut, wait for the client to go instead of hanging up
@@ -27,8 +28,8 @@ class _Handler(BaseHTTPRequestHandler):
         hub, path = self.server, self.path[1:]
         start = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").rstrip("-"))
         hub.requests.append((path, start))
-        if path not in hub.files:
-            self.send_error(404)
+        if hub.refusals or path not in hub.files:
+            self.send_error(hub.refusals.pop() if hub.refusals else 404)
             return
         content = hub.files[path].read_bytes()
         if start and hub.honours_range:

@@ -115,8 +115,8 @@ def test_one_missing_model_stops_no_other(companion, hub, models, moonshine, mea
 
 
 @pytest.mark.audio
-def test_a_cut_connection_is_resumed(companion, hub, moonshine):
-    hub.cut_after = CUT
+def test_a_busy_server_is_asked_again_and_a_cut_connection_is_resumed(companion, hub, moonshine):
+    hub.cut_after, hub.refusals = CUT, [429, 503]
     assert companion("setup", "moonshine").returncode == 0
     assert is_pinned(moonshine)
     assert hub.starts(DECODER.path) == list(range(0, DECODER.size, CUT))

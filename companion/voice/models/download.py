@@ -8,9 +8,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import requests
-from requests.adapters import HTTPAdapter, Retry
+from requests.adapters import HTTPAdapter
 from rich import progress
 from rich.console import Console
+from urllib3 import Retry
 
 from companion.errors import CompanionError
 from companion.voice.models.health import sha256
