@@ -51,5 +51,5 @@ def person_key(name: str) -> str:
 
 
 def as_quoted(story: str) -> str:
-    """How a game keeps a story that it will quote."""
-    return excerpt(story, _LONGEST_QUOTED)
+    """How a game keeps a story that it will quote. Its own sentence brings the full stop."""
+    return excerpt(story, _LONGEST_QUOTED).rstrip(".")

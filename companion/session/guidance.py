@@ -2,13 +2,13 @@
 
 from companion.session.evening import Evening
 from companion.session.state import LOBBY
-from companion.text import counted, listed
+from companion.text import counted, excerpt, listed
 
 
 def in_words(evening: Evening, choice: str) -> str:
     """The lobby's choices are a program's names, such as "auto", with the words for people next."""
     wordings = evening.prompt.choices.get(choice) if evening.mode is LOBBY else None
-    return wordings[0] if wordings else choice
+    return wordings[0] if wordings else excerpt(choice, 60)
 
 
 def how_to_answer(evening: Evening) -> str:

@@ -10,7 +10,7 @@ from companion.phrases.numbers import whole_number
 from companion.phrases.templates import expanded, without_opening
 from companion.phrases.words import Names, words, words_and_signs
 from companion.tables.cards import read_card
-from companion.text import counted, listed
+from companion.text import counted, excerpt, listed
 from companion.understanding.faces import read_faces, wrong_with_faces
 from companion.understanding.slots import LONGEST_REQUEST
 
@@ -46,7 +46,8 @@ def refusal(answers: Answers, line: str) -> str:
     if answers.cards:
         return f"That is not one card. Give it like queen of spades, or QS{others}."
     if answers.choices:
-        return f"That is not one of the choices. Say {listed(answers.choices, 'or')}."
+        choices = listed((excerpt(each, 60) for each in answers.choices), "or")
+        return f"That is not one of the choices. Say {choices}."
     return "No question is waiting for that answer."
 
 

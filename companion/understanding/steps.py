@@ -35,10 +35,10 @@ from companion.understanding.yes_no import is_yes_or_no
 
 def by_template(text: str, context: Context, addressed: bool, typed: bool) -> Request | None:
     """The first step. Hearing's readings each go through it, to see which are requests."""
-    if (answer := read_answer(context.answers, text)) is not None:
-        return Answer(answer)
     if command := with_missing(text, context, whole=True):
         return command
+    if (answer := read_answer(context.answers, text)) is not None:
+        return Answer(answer)
     if YES in context.answers.choices and not context.takes_name and is_yes_or_no(text[:LONGEST]):
         found = answer_in(text, context.answers)  # "yes, forget that" is no second command
         return Answer(found.text) if found and found.is_plain else None

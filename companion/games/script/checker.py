@@ -14,6 +14,7 @@ from companion.tables.model import Fault
 Place = int | str  # a rule's index, or a junction that many rules lead through
 
 _RULE_IN_QUOTES = re.compile(r"['‘’]((?:set \w+ to|(?:add|take) \S+ (?:to|from)) \w+)['’]", re.I)
+_VALUE_IN_BRACES = re.compile(r"\{((?:count of|items of|left in) [^{}]+)\}", re.I)
 
 
 def name_faults(program: Program, unreadable: Sequence[str]) -> Iterator[Fault]:
@@ -64,6 +65,8 @@ def likely_slips(program: Program) -> Iterator[Fault]:
             yield Fault(rule.line, f'Nothing else uses "{rule.name}". {meant}')
         if rule.verb == "say" and (quoted := _RULE_IN_QUOTES.search(rule.source)):
             yield Fault(rule.line, f"This is told as words. A rule needs backticks: `{quoted[1]}`.")
+        if value := _VALUE_IN_BRACES.search(rule.source):
+            yield Fault(rule.line, f"Braces hold only a name. First `set` one to {value[1]}.")
         is_asked_before = before.paragraph == rule.paragraph and before.source.endswith("?")
         if rule.verb in QUESTIONS and not rule.words and before.verb == "say" and is_asked_before:
             yield Fault(rule.line, "The question stands before its rule. Put it after the rule.")

@@ -25,7 +25,7 @@ from companion.games.seats import (
     with_player,
     without_player,
 )
-from companion.text import listed
+from companion.text import capitalised, listed
 
 _FINISHED = Prompt("finished", "finished", cue("finished"))
 # A roll of no dice, which the session answers at once: there are rules to play before a question.
@@ -80,7 +80,7 @@ def _command(play: "_Play", program: Program, name: str) -> Move[Place]:
         templates=(name, f"{name} {{name}}", f"{name} {{thing}}"),
         argument=argument.upper(),
         typed=(f"{name} {{text}}",),
-        needs=(("thing", f"Which {argument}?"),),
+        needs=(("thing", f"{capitalised(name)} who, or what?"),),
     )
 
 

@@ -54,6 +54,10 @@ def ask_story(machine: Machine, rule: Rule) -> None:
 def given(machine: Machine, rule: Rule) -> None:
     """The first rule of a command that takes an argument."""
     text = machine.texts.pop(GIVEN, "")
+    said, items = set(words_of(text)), machine.board().lists.values()
+    things = {each for own in items for each in own if len(each.split()) <= _MOST_WORDS_IN_A_THING}
+    meant = [each for each in things if said <= (own := {*words_of(each)}) or own <= said]
+    text = meant[0] if len(meant) == 1 else text  # "Tom" is Old Tom.
     entry = Entry("event", player=machine.player, names=(text,))
     machine.keep(f"{capitalised(rule.source)}: {text}.", entry, aloud=False)
     machine.set(rule.name, as_value(text))

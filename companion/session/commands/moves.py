@@ -218,7 +218,7 @@ def _beaten(score: int, challenge: Sequence[int]) -> int:
 
 @family.step(
     "burn momentum",
-    "[i] burn [my] momentum",
+    "[i] burn [my|the] momentum",
     also=("[i|we] burn (it|that|our momentum)",),
     like="""Spend my momentum on that roll. Use my momentum instead.""",
 )

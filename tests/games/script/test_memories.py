@@ -8,21 +8,21 @@ GAME = """# Memories
 
 ## Start
 
-`ask for friend` Who is with you?
+`ask for friend` Who is with you? `put friend in people`
 
 `ask as memory` What do you remember? `put memory in "memories of {friend}"`
 
 `ask as memory` And what else? `put memory in "memories of {friend}"`
 
-You said: {memory}
+You said: {memory}.
 
 `pick lost from "memories of {friend}"` Which do you lose? `strike lost from "memories of {friend}"`
 
-`pick kept from "memories of {friend}" at random` You still have this: {kept} `ask`
+`pick kept from "memories of {friend}" at random` You still have this: {kept}. `ask`
 
 ## Command: recall {someone}
 
-`set all to items of "memories of {someone}"` Of {someone}: {all}
+`set all to items of "memories of {someone}"` Of {someone}: {all}.
 """
 RIVER, MILL = (
     "We swam the river at dawn, and Zebedee lost a boot.",
@@ -45,8 +45,14 @@ def test_a_memory_is_kept_quoted_and_lost(start):
     assert playing.said == f"You said: {RIVER}"
     playing.send("the one about the mill")
     assert playing.said == f"You still have this: {RIVER}"
-    playing.send("recall Mara")
+    playing.send("recall my friend Mara")
     assert playing.said == f"Of Mara: {RIVER}"
+
+
+def test_an_argument_that_was_asked_for_is_no_answer_to_the_game(start):
+    playing = start(GAME)
+    playing.send("Mara", MILL, RIVER, "/recall", "river")
+    assert (playing.said, playing.prompt["id"]) == ("Of river: nothing.", "lost")
 
 
 def test_a_forgotten_memory_is_in_no_quotation(start, home):
