@@ -14,6 +14,8 @@ from rapidfuzz.distance import Indel, Levenshtein
 from companion.text import capitalised
 
 _WORD = re.compile(r"([^\W_]+(?:['’:,.-][^\W_]+)*)([\W_]*)")
+# The draft took it for story, as "Stomp story", and the fair copy shows what it was.
+_MISSED_START = re.compile(r"(?i)^(?:start|stop|begin) story[.!] +(?=\w)")
 _LEAST_ALIKE = 0.45  # the share of their letters; unrelated English texts have about 0.4 in common
 _MOST_DROPPED = 3  # words in one place. With more, the fair copy has skipped something.
 _MOST_ADDED = 12  # words in one place. With more, it has invented something.
@@ -66,7 +68,8 @@ def with_fair_copy(story: str, draft: str, fair: str, names: Collection[str] = (
         new = _in_place_of(told[first:end], heard[start:stop], words, keeps_marks)
         written[first:end] = [new, *([] for _ in span[1:])]
     words = [word for each in (opening, *written) for word in each]
-    return story[: story.index(told[0].text)] + _as_text(words, told[0].text[0].isupper())
+    text = story[: story.index(told[0].text)] + _as_text(words, told[0].text[0].isupper())
+    return text if _MISSED_START.match(story) else _MISSED_START.sub("", text)
 
 
 def _words_of(text: str) -> list[_Word]:

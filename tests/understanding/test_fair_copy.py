@@ -69,3 +69,8 @@ TEXTS = st.lists(st.sampled_from(["We", "saw", "it.", "the", "door,", "3.5", "it
 def test_a_word_that_the_player_added_is_never_lost(one, other, fair):
     story = f"{one} Zorbina {other}"
     assert with_fair_copy(story, f"{one} {other}", fair).count("Zorbina") == 1
+
+
+def test_a_start_that_the_draft_missed_is_left_out():
+    draft = f"Stomp story {DRAFT}"
+    assert with_fair_copy(draft, draft, f"Start story. {FAIR}") == FAIR
