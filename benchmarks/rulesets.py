@@ -17,7 +17,7 @@ from companion.home import Home
 from companion.ports import Typed
 from companion.record.store import open_store
 from companion.sentence_model import Likenesses
-from companion.session import lobby, path
+from companion.session import entrance, path
 from companion.session.context import context_of
 from companion.session.controls import Controls
 from companion.settings import Settings
@@ -43,17 +43,19 @@ def understanding(folder: Path, games: list[str]) -> list[float]:
     with ExitStack() as stack:
         store, evenings = stack.enter_context(open_store(home)), []
         for game in games:
-            controls, request = Controls(home.settings, Settings()), lobby.Request(game, seed=1)
-            evenings.append(lobby.open_evening(store, open_library(), request, controls, likeness))
+            controls, request = Controls(home.settings, Settings()), entrance.Request(game, seed=1)
+            evenings.append(
+                entrance.open_session(store, open_library(), request, controls, likeness)
+            )
             path.greet(evenings[-1])
             while not evenings[-1].prompt.takes_commands:
                 path.handle(evenings[-1], Typed(""))
             path.handle(evenings[-1], Typed("set health to 5"))
         for run in range(10 * RUNS):
-            for evening, taken in zip(evenings, times, strict=True):
+            for session, taken in zip(evenings, times, strict=True):
                 began = time.process_time()
                 for line in LINES:
-                    understand_typed(line + " please" * (run % 2), context_of(evening, False))
+                    understand_typed(line + " please" * (run % 2), context_of(session, False))
                 taken.append((time.process_time() - began) / len(LINES))
     return list(map(median, times))
 

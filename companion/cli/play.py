@@ -52,7 +52,7 @@ def play(
     from companion.record.store import open_store
     from companion.record.store.location import location_warning
     from companion.session.controls import Controls
-    from companion.session.lobby import Request, open_evening
+    from companion.session.entrance import Request, open_session
     from companion.session.loop import run
     from companion.settings import load_settings
     from companion.tables import open_library
@@ -70,4 +70,4 @@ def play(
     ):
         controls = Controls(home.settings, settings, ports.speaker, ports.listener)
         library = open_library(*home.table_folders)
-        run(open_evening(store, library, request, controls, likenesses(home)), ports)
+        run(open_session(store, library, request, controls, likenesses(home)), ports)

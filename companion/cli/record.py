@@ -79,7 +79,7 @@ def journal(campaign: CampaignName = None, player: PlayerName = None) -> None:
             entries = part_of(find_player(tuple(journal_files(log)), player), entries)
         for entry in entries:
             teller = f"{entry.speaker}: " if entry.speaker and entry.kind in TOLD else ""
-            gap = "\n" * (entry.kind == "heading")
+            gap = "\n" if entry.kind == "heading" else ""
             print(printable(f"{gap}{entry.id:>4}  {teller}{entry.text.strip()}"))
 
 

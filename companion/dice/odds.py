@@ -68,7 +68,7 @@ def summary(expression: Expression) -> str:
     if expression.against:
         best_first = reversed(_verdict_chances(expression, found).items())
         shares = listed(f"{verdict} {round(100 * chance)}" for verdict, chance in best_first)
-        return f"{name}. In 100 rolls{', roughly' * bool(found.samples)}: {shares}."
+        return f"{name}. In 100 rolls{', roughly' if found.samples else ''}: {shares}."
     lowest, highest = min(found.chances), max(found.chances)
     mean = f"{'minus ' if round(found.mean, 1) < 0 else ''}{_decimal(abs(found.mean), 1)}"
     if found.samples:

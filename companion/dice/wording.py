@@ -49,7 +49,7 @@ def describe(roll: Roll) -> str:
 
 def outcome(verdict: str, challenge: Sequence[int]) -> str:
     is_match = len(challenge) == 2 and challenge[0] == challenge[1]
-    return f"{verdict.capitalize()}{', with a match' * is_match}."
+    return f"{verdict.capitalize()}{', with a match' if is_match else ''}."
 
 
 def reading(expression: Expression) -> str:

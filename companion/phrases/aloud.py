@@ -107,9 +107,9 @@ def _time(found: Match) -> str:
     """'6:05' is 'six oh five', '6:00' 'six o'clock', and '0600' 'oh six hundred'."""
     hour, minute = int(found["hour"]), int(found["minute"])
     is_military = ":" not in found[0]
-    said = "oh " * (is_military and 0 < hour < 10) + _spelled(hour)
+    said = ("oh " if is_military and 0 < hour < 10 else "") + _spelled(hour)
     if minute:
-        return f"{said} {'oh ' * (minute < 10)}{_spelled(minute)}"
+        return f"{said} {'oh ' if minute < 10 else ''}{_spelled(minute)}"
     if re.match(r"(?i) ?[ap]\.?m\b", found.string[found.end() :]):
         return said
     return f"{said} hundred" if is_military or not 0 < hour <= 12 else f"{said} o'clock"
@@ -122,7 +122,7 @@ def _money(found: Match) -> str:
     amount, cents = (amount[:-3], int(amount[-2:])) if amount[-3:-2] == "." else (amount, 0)
     if cents and amount == "0":
         return f" {cents} {'pence' if unit == 'pound' else 'cents'}"
-    said = f" {amount} {unit}{'s' * (amount != '1' and unit != 'yen')}"
+    said = f" {amount} {unit}{'s' if amount != '1' and unit != 'yen' else ''}"
     return f"{said} {cents}" if cents else said
 
 
@@ -137,9 +137,9 @@ def _fraction(found: Match) -> str:
     is_share = found.string.startswith(" of ", found.end())
     if not (0 < top < bottom and (is_share or (bottom <= 10 and gcd(top, bottom) == 1))):
         is_score = top <= bottom and found[0] != "50/50"
-        return f"{whole}{top} {'out of ' * is_score}{bottom}"
+        return f"{whole}{top} {'out of ' if is_score else ''}{bottom}"
     part = {2: "half", 4: "quarter"}.get(bottom) or _ordinal(bottom)
-    said = f"{_spelled(top)} {part}{'s' * (top > 1)}"
+    said = f"{_spelled(top)} {part}{'s' if top > 1 else ''}"
     return f"{whole}and {said.replace('one half', 'a half')}" if whole else said
 
 
@@ -155,7 +155,7 @@ def _from_roman(numeral: str) -> int:
 
 def _rank(found: Match) -> str:
     ends_the_line = found.end() == len(found.string) and found[0].endswith(".")
-    return _RANKS[found[1]] + "." * ends_the_line
+    return _RANKS[found[1]] + ("." if ends_the_line else "")
 
 
 def _ruler(found: Match) -> str:

@@ -93,7 +93,7 @@ def delete_campaign(log: Log) -> bool:
     files = {path.resolve() for path in own_files(log)}
     if is_all_ours := is_deleted_whole(log):
         files |= set(files_under(folder, follow_links=False))
-    link = [log.folder] * log.folder.is_symlink()
+    link = [log.folder] if log.folder.is_symlink() else []
     removals = dict.fromkeys([*sorted(files), *link])
     with log.claim(), swapping(log.database, removals) as commit, writing(log.db):
         log.db.execute("DELETE FROM campaigns WHERE id = ?", [log.campaign.id])

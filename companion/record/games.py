@@ -40,4 +40,4 @@ def sheet_of(log: Log) -> list[tuple[str, str]]:
     except msgspec.DecodeError:  # The journals and the book do without a damaged position.
         return []
     name = stored["state"].get("texts", {}).get("name")
-    return [*[("Name", name)] * bool(name), *lines_of(board)]
+    return [*([("Name", name)] if name else []), *lines_of(board)]

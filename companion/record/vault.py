@@ -54,7 +54,11 @@ def move_campaigns(store: Store, target: Path) -> list[str]:
     for log, source in zip(logs, sources, strict=True):
         if source != (target / folders[log]).resolve():
             remove_emptied(source, swap)
-            notices += [f"Files that are not ours to move are left in {source}."] * source.exists()
+            notices += (
+                [f"Files that are not ours to move are left in {source}."]
+                if source.exists()
+                else []
+            )
     return notices
 
 

@@ -8,8 +8,8 @@ from companion.ports import Tone
 from companion.replies import Wipe
 from companion.session import other_reading, refusals, stories
 from companion.session.answering import answer, correct, take_spelled
-from companion.session.evening import Evening, Response
 from companion.session.prompts import default_of
+from companion.session.session import Response, Session
 from companion.session.state import PAUSED
 from companion.text import counted, listed
 from companion.understanding.context import Line
@@ -30,22 +30,22 @@ from companion.understanding.meanings import (
 _SPELLING = 'You can also say "spell it".'
 
 
-def act(evening: Evening, meaning: Meaning, line: Line) -> Response:
-    state = evening.state
+def act(session: Session, meaning: Meaning, line: Line) -> Response:
+    state = session.state
     asked, given = state.follow_up, state.given
-    is_at_a_name = evening.underlying_prompt.kind == "name"
+    is_at_a_name = session.underlying_prompt.kind == "name"
     state.begin_line()
     if meaning == other_reading.KEEP_THAT and asked and asked.outlasts_talk:
         meaning = asked.outcomes[YES]  # It has just asked whether to keep the held words.
     if meaning == Command("repeat"):  # which leaves everything as it was
         state.give(given)
         if asked:
-            return replace(ask(evening, asked), ok=True, command=Command("repeat"))
+            return replace(ask(session, asked), ok=True, command=Command("repeat"))
     if isinstance(meaning, Unclear):
         state.ask(asked)
-    held = other_reading.as_it_stands(evening, [each.phrase for each in state.held], typed=False)
-    with other_reading.remembering(evening, meaning, line):
-        response = _with_held_words(evening, meaning, line)
+    held = other_reading.as_it_stands(session, [each.phrase for each in state.held], typed=False)
+    with other_reading.remembering(session, meaning, line):
+        response = _with_held_words(session, meaning, line)
     if left_out := state.take_left_out():
         state.pass_over(held)
         lines = counted(left_out, "line")
@@ -54,110 +54,110 @@ def act(evening: Evening, meaning: Meaning, line: Line) -> Response:
     is_taken_back = meaning == Command("undo") or isinstance(meaning, Correction)
     has_failed = (is_at_a_name and not response.ok) or (is_taken_back and given and given.name)
     is_counted = has_failed or not is_at_a_name
-    if is_counted and state.should_offer_spelling(bool(has_failed)) and evening.by_voice:
+    if is_counted and state.should_offer_spelling(bool(has_failed)) and session.by_voice:
         return replace(response, parts=[*response.parts, _SPELLING])
     return response
 
 
-def ask(evening: Evening, follow_up: FollowUp) -> Response:
-    evening.state.ask(follow_up)
+def ask(session: Session, follow_up: FollowUp) -> Response:
+    session.state.ask(follow_up)
     return Response([follow_up.question], ok=False, tone=Tone.UNCLEAR)
 
 
-def _with_held_words(evening: Evening, meaning: Meaning, line: Line) -> Response:
+def _with_held_words(session: Session, meaning: Meaning, line: Line) -> Response:
     """Whatever would leave held words behind is taken back, and they are offered first."""
-    state = evening.state
+    state = session.state
     if not state.held:
-        return _do(evening, meaning, line)
+        return _do(session, meaning, line)
     if isinstance(meaning, Told) and line.typed:
-        stories.dictate(evening, meaning.phrase)
-        return replace(ask(evening, state.offer_held_before(Command("skip"))), ok=True, tone=None)
-    step = evening.campaign.log.last_step()
-    response = _do(evening, meaning, line)
+        stories.dictate(session, meaning.phrase)
+        return replace(ask(session, state.offer_held_before(Command("skip"))), ok=True, tone=None)
+    step = session.campaign.log.last_step()
+    response = _do(session, meaning, line)
     if Wipe() in response.parts:  # They may be the very words that someone wants gone.
         state.release()
-    if state.held and (response.last or not evening.campaign.is_asking(state.held_for)):
-        evening.campaign.return_to(step)
-        return replace(ask(evening, state.offer_held_before(meaning)), tone=None)
+    if state.held and (response.last or not session.campaign.is_asking(state.held_for)):
+        session.campaign.return_to(step)
+        return replace(ask(session, state.offer_held_before(meaning)), tone=None)
     return response
 
 
-def _do(evening: Evening, meaning: Meaning, line: Line) -> Response:  # noqa: C901 - a flat table
+def _do(session: Session, meaning: Meaning, line: Line) -> Response:  # noqa: C901 - a flat table
     match meaning:
         case Command():
-            return other_reading.retrying(evening, meaning, line, lambda: obey(evening, meaning))
-        case Default() if evening.mode is PAUSED:
-            return obey(evening, Command("resume"))
+            return other_reading.retrying(session, meaning, line, lambda: obey(session, meaning))
+        case Default() if session.mode is PAUSED:
+            return obey(session, Command("resume"))
         case Default():
-            return evening.answer(default_of(evening.prompt).text)
+            return session.answer(default_of(session.prompt).text)
         case Answer(text):
-            return answer(evening, text)
+            return answer(session, text)
         case Picked(text):
-            return evening.answer(text)
+            return session.answer(text)
         case Correction(text):
-            is_a_name = evening.stage.last_name or evening.state.question.follows_secret
+            is_a_name = session.stage.last_name or session.state.question.follows_secret
             to = "" if is_a_name else f" to {text}"  # A name is read back, and a secret never.
-            return correct(evening, text).remarking(f"I have changed that{to}.")
+            return correct(session, text).remarking(f"I have changed that{to}.")
         case Told():
-            return _tell(evening, meaning, line.typed)
+            return _tell(session, meaning, line.typed)
         case Release():
-            return _release(evening, meaning, line)
+            return _release(session, meaning, line)
         case Spelled(word):
-            return take_spelled(evening, word)
+            return take_spelled(session, word)
         case SomeFaces(faces):
-            evening.state.take_faces(faces)
-            more = counted(len(evening.prompt.faces) - len(faces), "more die", "more dice")
+            session.state.take_faces(faces)
+            more = counted(len(session.prompt.faces) - len(faces), "more die", "more dice")
             return Response([f"I have {listed(faces)}, and need {more}."], asks="nothing")
         case FollowUp():
-            return ask(evening, meaning)
+            return ask(session, meaning)
         case Unclear(reason):
-            return refusals.unclear(evening, reason, line)
-    is_telling = evening.state.held or evening.mid_story
+            return refusals.unclear(session, reason, line)
+    is_telling = session.state.held or session.mid_story
     return Response(["Go on."], asks="nothing") if is_telling else Response(asks="whole")
 
 
-def _tell(evening: Evening, told: Told, typed: bool) -> Response:
-    response = stories.tell(evening, told, typed)
+def _tell(session: Session, told: Told, typed: bool) -> Response:
+    response = stories.tell(session, told, typed)
     if told.then and not told.is_late:
-        return obey(evening, told.then)
+        return obey(session, told.then)
     if told.offer:
-        return replace(ask(evening, told.offer), ok=True, tone=None)
+        return replace(ask(session, told.offer), ok=True, tone=None)
     return response
 
 
-def obey(evening: Evening, command: Command) -> Response:
-    row, state = evening.rows[command.name], evening.state
-    if evening.mode not in row.modes:
-        raise BadInput(evening.mode.refusal)
+def obey(session: Session, command: Command) -> Response:
+    row, state = session.rows[command.name], session.state
+    if session.mode not in row.modes:
+        raise BadInput(session.mode.refusal)
     if row.phrase.needs and not (command.arguments and all(command.arguments)):
-        return replace(_ask_for_argument(evening, command), ok=True, tone=None, command=command)
-    response = Response(evening.campaign.run(command)) if row.is_step else row.run(evening, command)
+        return replace(_ask_for_argument(session, command), ok=True, tone=None, command=command)
+    response = Response(session.campaign.run(command)) if row.is_step else row.run(session, command)
     if row.is_chance:
         state.take_chance(command)
     return replace(response, command=command if response.ok else None)
 
 
-def _ask_for_argument(evening: Evening, command: Command) -> Response:
-    needs = evening.rows[command.name].phrase.needs
+def _ask_for_argument(session: Session, command: Command) -> Response:
+    needs = session.rows[command.name].phrase.needs
     _, question = needs[command.arguments.index("") if command.arguments else 0]
-    if command.name == "roll" and (last := evening.state.last_roll):
+    if command.name == "roll" and (last := session.state.last_roll):
         offer = f"{last.arguments[0]} again? Say yes, or name other dice."
-        return ask(evening, FollowUp(offer, {YES: last, "no": command}, missing=command))
-    return ask(evening, FollowUp(question, missing=command))
+        return ask(session, FollowUp(offer, {YES: last, "no": command}, missing=command))
+    return ask(session, FollowUp(question, missing=command))
 
 
-def _release(evening: Evening, release: Release, line: Line) -> Response:
+def _release(session: Session, release: Release, line: Line) -> Response:
     waiting = release.then
     if not release.keep:
-        held = [each.phrase for each in evening.state.release()]
-        evening.state.pass_over(other_reading.as_it_stands(evening, held, typed=False))
-        response = _do(evening, waiting, line) if waiting else Response()
+        held = [each.phrase for each in session.state.release()]
+        session.state.pass_over(other_reading.as_it_stands(session, held, typed=False))
+        response = _do(session, waiting, line) if waiting else Response()
         return response.remarking("I have not kept it.")
-    stories.keep_held(evening)
+    stories.keep_held(session)
     if waiting in (None, Default()):
-        response = stories.close(evening)
+        response = stories.close(session)
     elif isinstance(waiting, Command) and waiting.name not in ("undo", "redo"):
-        response = obey(evening, waiting)
+        response = obey(session, waiting)
     else:  # Going back now would take back the very words that were kept.
         response = Response(['Add to it, or say "end story".'], tone=Tone.SAVED)
     return response.remarking("It is kept.")

@@ -20,7 +20,7 @@ from companion.record.store.patches import without_gaps
 from companion.replies import Part, Unspoken, Wipe
 from companion.session.fair_copies import FairCopies
 from companion.session.position import Aside, Position, decode, encode
-from companion.session.step import ROLL_FOR_ME, Ask, CommandStep, Handler, Setting, Step
+from companion.session.step import ROLL_FOR_ME, Ask, CampaignContext, CommandStep, Handler, Step
 from companion.session.upkeep import Upkeep
 from companion.text import capitalised, joined
 
@@ -30,19 +30,19 @@ _DRAWS_BACK = 50  # how many other draws may come between a dealt prompt and its
 class OpenCampaign:
     """Each method stores its step and returns what to tell, or raises having stored nothing."""
 
-    def __init__(self, setting: Setting, log: Log, keep_audio: bool) -> None:
+    def __init__(self, context: CampaignContext, log: Log, keep_audio: bool) -> None:
         self.keeps_audio = keep_audio
         self.upkeep = Upkeep(log)
         self.fair_copies = FairCopies(log, self._cast)
-        self.setting = setting
+        self.context = context
         self.log = log
         self.paused = bool(log.campaign.paused)
         self.last_name = ""  # the name given in the last step, which may yet be corrected
-        self._stand_at(decode(log.position(), setting.game))
+        self._stand_at(decode(log.position(), context.game))
 
     def _stand_at(self, position: Position) -> None:
         self.position = position
-        self.players = self.setting.game.players(position.state)
+        self.players = self.context.game.players(position.state)
         self.prompt = self._prompt_at(position)
         behind = self._without_lapsing_choice()
         # The open prompt and its number, ignoring optional choices stacked on it.
@@ -60,7 +60,7 @@ class OpenCampaign:
         return self.underlying_question != self.position.game_question
 
     def _prompt_at(self, position: Position) -> Prompt:
-        prompt = Step(self.setting, position).prompt
+        prompt = Step(self.context, position).prompt
         if position.posed == position.question:
             for entry in self.log.entries.last(["draw"], _DRAWS_BACK):
                 if entry.data.get("poses") == position.posed:
@@ -70,7 +70,7 @@ class OpenCampaign:
     def _without_lapsing_choice(self) -> Position:
         position = self.position
         while position.asides and (aside := position.asides[-1]).prompt.kind == "choose":
-            if not ((row := self.setting.rows.get(aside.command)) and row.lapses):
+            if not ((row := self.context.rows.get(aside.command)) and row.lapses):
                 break
             position = replace(position, asides=position.asides[:-1])
         return position
@@ -114,30 +114,30 @@ class OpenCampaign:
 
     def _catch_up(self) -> None:
         if self.upkeep.catch_up(self.players):
-            self._stand_at(decode(self.log.position(), self.setting.game))
+            self._stand_at(decode(self.log.position(), self.context.game))
 
     def new_step(self) -> Step:
-        return Step(self.setting, self.position)
+        return Step(self.context, self.position)
 
     def wording(self, prompt: Prompt, again: bool = False) -> str:
         return self.new_step().tell(prompt.words, again)
 
     def view(self) -> dict[str, Any]:
-        return self.setting.game.view(self.position.state, self.position.board)
+        return self.context.game.view(self.position.state, self.position.board)
 
     def names(self) -> dict[str, Sequence[str]]:
         """The campaign's own words that fit the slots of the commands' templates."""
         board = self.position.board
         return {
-            "table": self.setting.library.spoken_names(),
+            "table": self.context.library.spoken_names(),
             "player": self.players,
-            "person": (*self.setting.game.names(self.position.state), *board.people),
+            "person": (*self.context.game.names(self.position.state), *board.people),
             "counter": [counter.name for counter in board.counters],
             "track": _track_names(board),
             "list": list(board.lists),
             "item": [item for items in board.lists.values() for item in items],
             "named_roll": list(board.rolls),
-            **(rulebook.spoken_names if (rulebook := self.setting.game.rulebook) else {}),
+            **(rulebook.spoken_names if (rulebook := self.context.game.rulebook) else {}),
         }
 
     def set_paused(self, paused: bool) -> None:
@@ -166,7 +166,7 @@ class OpenCampaign:
             given = "told" if prompt.entry and whole else whole
             position = replace(self.position, asides=self.position.asides[:-1])
             command = Command(aside.command, aside.arguments)
-            run = self.setting.handlers[aside.command]
+            run = self.context.handlers[aside.command]
             step = self._run(run, command, position, aside, (*aside.answers, given))
             step.label = step.label or "the question"
         else:
@@ -210,7 +210,7 @@ class OpenCampaign:
 
     def run(self, command: Command, handler: Handler | None = None) -> list[Part]:
         """With its own handler from the command table, unless another is given."""
-        handler = handler or self.setting.handlers[command.name]
+        handler = handler or self.context.handlers[command.name]
         step = self._run(handler, command, self._without_lapsing_choice())
         if not step.label:  # A report leaves the question as it was.
             step.update(asides=self.position.asides)
@@ -253,11 +253,11 @@ class OpenCampaign:
         aside: Aside | None = None,
         answers: Sequence[str] = (),
     ) -> Step:
-        step = CommandStep(self.setting, position, self.log, answers)
+        step = CommandStep(self.context, position, self.log, answers)
         try:
             handler(step, command)
         except Ask as asked:
-            waiting = Step(self.setting, position)
+            waiting = Step(self.context, position)
             waiting.parts, waiting.is_urgent = step.parts, step.is_urgent
             again = Command(command.name, step.arguments or command.arguments)
             waiting.suspend(again, asked.prompt, aside.question if aside else None, answers)
@@ -275,7 +275,7 @@ class OpenCampaign:
         self.log.commit(step.to_store())
         if step.erasure:
             cleaned = without_gaps(step.erasure.cleaned(encode(step.position)))
-            step.position = decode(cleaned, self.setting.game)
+            step.position = decode(cleaned, self.context.game)
         self._stand_at(step.position)
         self.last_name = ""
         self._catch_up()
@@ -288,10 +288,10 @@ class OpenCampaign:
     def _move(self, moved: Moved | None, verb: str, done: str) -> list[Part]:
         if moved is None:
             raise BadInput(f"There is nothing to {verb}.")
-        self._stand_at(decode(self.log.position(), self.setting.game))
+        self._stand_at(decode(self.log.position(), self.context.game))
         self.last_name = ""
         self._catch_up()
-        return [*[Wipe()] * moved.hides, f"{done}: {moved.label}."]
+        return [*([Wipe()] if moved.hides else []), f"{done}: {moved.label}."]
 
     def _write_chronicle(self, step: Step) -> None:
         """The step is already stored, so a failure here must not look like a refusal."""

@@ -1,23 +1,23 @@
 """How to answer the open question, in a sentence."""
 
-from companion.session.evening import Evening
+from companion.session.session import Session
 from companion.session.state import LOBBY
 from companion.text import counted, excerpt, listed
 
 
-def in_words(evening: Evening, choice: str) -> str:
+def in_words(session: Session, choice: str) -> str:
     """The lobby's choices are a program's names, such as "auto", with the words for people next."""
-    wordings = evening.prompt.choices.get(choice) if evening.mode is LOBBY else None
+    wordings = session.prompt.choices.get(choice) if session.mode is LOBBY else None
     return wordings[0] if wordings else excerpt(choice, 60)
 
 
-def how_to_answer(evening: Evening) -> str:
-    prompt, by_voice = evening.prompt, evening.controls.listener is not None
+def how_to_answer(session: Session) -> str:
+    prompt, by_voice = session.prompt, session.controls.listener is not None
     low, high = prompt.span or (0, 0)
     others = f", or say {listed(prompt.choices, 'or')}" if prompt.choices else ""
     match prompt.kind:
         case "choose":
-            return f"You can answer {listed((in_words(evening, c) for c in prompt.choices), 'or')}."
+            return f"You can answer {listed((in_words(session, c) for c in prompt.choices), 'or')}."
         case "number":
             return f"Give me a number from {low} to {high}{others}."
         case "roll":
@@ -29,7 +29,7 @@ def how_to_answer(evening: Evening) -> str:
             return (
                 'Give me a word or two, or say "spell it".' if by_voice else "Give a word or two."
             )
-        case "secret" if by_voice and not (prompt.still_secret and evening.at_table):
+        case "secret" if by_voice and not (prompt.still_secret and session.at_table):
             return f"Give me just the name{others}."
         case "secret":
             return f"Type it, and it stays hidden{others}."

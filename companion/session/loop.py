@@ -13,7 +13,7 @@ from companion.session import path
 from companion.session.campaign import OpenCampaign
 from companion.session.commands.help import completions
 from companion.session.context import context_of, listening_of
-from companion.session.evening import Evening
+from companion.session.session import Session
 from companion.understanding.nearest import examples_of
 
 _NEVER_STORED = (
@@ -32,22 +32,22 @@ class Ports:
     copier: Copier | None
 
 
-def run(evening: Evening, ports: Ports) -> None:
+def run(session: Session, ports: Ports) -> None:
     is_hurried = True
     try:
         with suppress(KeyboardInterrupt):
-            is_hurried = _converse(evening, ports).at_once
+            is_hurried = _converse(session, ports).at_once
             if ports.speaker:
                 ports.speaker.wait()
     finally:
-        if campaign := evening.welcome.campaign:
-            _keep_last_words(evening, ports)
+        if campaign := session.lobby.campaign:
+            _keep_last_words(session, ports)
             campaign.tidy()
             if not is_hurried:
                 _finish_fair_copies(campaign, ports)
             if campaign.log.is_waiting:
                 ports.screen.notice(_NEVER_STORED)
-            if evening.state.held:
+            if session.state.held:
                 ports.screen.notice(_NEVER_KEPT)
 
 
@@ -60,24 +60,24 @@ def _finish_fair_copies(campaign: OpenCampaign, ports: Ports) -> None:
         campaign.finish_fair_copies(show)
 
 
-def _keep_last_words(evening: Evening, ports: Ports) -> None:
+def _keep_last_words(session: Session, ports: Ports) -> None:
     """Someone may quit by keyboard while a phrase of a story is still being recognised."""
     if ports.listener:
         ports.listener.close()
     while ports.inbox:
         line = ports.inbox.take()
         if isinstance(line, Heard) and line.written:
-            path.handle(evening, line, story_only=True)
+            path.handle(session, line, story_only=True)
 
 
-def _converse(evening: Evening, ports: Ports) -> Ended:
+def _converse(session: Session, ports: Ports) -> Ended:
     if ports.listener:
         # The sentence model takes a second to start, which no reply should wait for.
-        examples = tuple(examples_of(tuple(row.phrase for row in evening.common_rows.values())))
-        Thread(target=evening.likeness, args=("ready", examples)).start()
-    reply, before = path.greet(evening), None
+        examples = tuple(examples_of(tuple(row.phrase for row in session.common_rows.values())))
+        Thread(target=session.likeness, args=("ready", examples)).start()
+    reply, before = path.greet(session), None
     for replies in count():
-        campaign = evening.welcome.campaign
+        campaign = session.lobby.campaign
         if campaign and (campaign is not before or reply.wipe):
             campaign.fair_copies.copier = ports.copier
             ports.keyboard.set_history(campaign.log.history(limit=200))
@@ -89,12 +89,12 @@ def _converse(evening: Evening, ports: Ports) -> Ended:
         following = None
         while following is None:
             if ports.listener:
-                listening = listening_of(evening, replies)
+                listening = listening_of(session, replies)
                 ports.listener.listen(listening)
                 ports.keyboard.show_listening(listening)
-            if isinstance(line := _next_line(reply, evening, ports), Ended):
+            if isinstance(line := _next_line(reply, session, ports), Ended):
                 return line
-            following = path.handle(evening, line)
+            following = path.handle(session, line)
         reply, before = following, campaign
     return Ended()
 
@@ -114,13 +114,13 @@ def _tell(reply: Reply, ports: Ports) -> None:
             ports.speaker.tone(Tone.LISTENING)
 
 
-def _next_line(reply: Reply, evening: Evening, ports: Ports) -> Typed | Heard | Lull | Ended:
+def _next_line(reply: Reply, session: Session, ports: Ports) -> Typed | Heard | Lull | Ended:
     while True:
-        line = ports.keyboard.read(reply, lambda: completions(context_of(evening, spoken=False)))
+        line = ports.keyboard.read(reply, lambda: completions(context_of(session, spoken=False)))
         if line == Ended(at_once=True) and ports.speaker:
             ports.speaker.stop()
         if isinstance(line, Copied):
-            evening.campaign.take_fair_copies()
+            session.campaign.take_fair_copies()
         elif isinstance(line, Notice):
             ports.screen.notice(line.text)
             if ports.speaker:

@@ -38,6 +38,6 @@ def caught_up(campaign: OpenCampaign) -> list[Part]:
 
 
 def _catch_up(step: CommandStep, _: Command) -> None:
-    if outcome := step.setting.game.catch_up(step.position.state, step.board):
+    if outcome := step.context.game.catch_up(step.position.state, step.board):
         step.interpose(outcome)
         step.label = "the new version of the game"

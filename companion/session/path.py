@@ -13,7 +13,7 @@ from companion.replies import Part, Reply, Unspoken
 from companion.session import refusals
 from companion.session.acting import act, ask
 from companion.session.context import context_of
-from companion.session.evening import Evening, Response
+from companion.session.session import Response, Session
 from companion.session.state import CONFERRING
 from companion.understanding import understand_heard, understand_typed
 from companion.understanding.context import Context, Line
@@ -21,60 +21,60 @@ from companion.understanding.meanings import Called, Correction, Held, Meaning, 
 from companion.understanding.overlap import interrupts, is_over_the_question
 
 
-def greet(evening: Evening) -> Reply:
-    return evening.reply(Response(evening.welcome.go_on([]), asks="whole"))
+def greet(session: Session) -> Reply:
+    return session.reply(Response(session.lobby.go_on([]), asks="whole"))
 
 
-def handle(evening: Evening, given: Typed | Heard | Lull, story_only: bool = False) -> Reply | None:
+def handle(session: Session, given: Typed | Heard | Lull, story_only: bool = False) -> Reply | None:
     """None for speech that gets no reply, such as talk."""
     if isinstance(given, Lull):
-        is_due = evening.state.lull and evening.mode is CONFERRING
-        return evening.reply(ask(evening, evening.state.offer_held())) if is_due else None
-    campaign, follow_up = evening.welcome.campaign, evening.state.follow_up
+        is_due = session.state.lull and session.mode is CONFERRING
+        return session.reply(ask(session, session.state.offer_held())) if is_due else None
+    campaign, follow_up = session.lobby.campaign, session.state.follow_up
     text = given.text if isinstance(given, Typed) else given.words
-    is_secret, meaning = evening.prompt.kind == "secret", None
-    evening.by_voice = isinstance(given, Heard)
-    speaker = evening.controls.speaker
-    evening.was_speaking = isinstance(given, Heard) and bool(
+    is_secret, meaning = session.prompt.kind == "secret", None
+    session.by_voice = isinstance(given, Heard)
+    speaker = session.controls.speaker
+    session.was_speaking = isinstance(given, Heard) and bool(
         given.overlap or (speaker and speaker.busy)
     )
     try:
         with campaign.taking_a_line() if campaign else nullcontext():
-            meaning, line = _understood(evening, given)
-            if _passes_in_silence(evening, meaning, given) or (
+            meaning, line = _understood(session, given)
+            if _passes_in_silence(session, meaning, given) or (
                 story_only and not isinstance(meaning, Told)
             ):
                 return None
-            response = act(evening, meaning, line)
+            response = act(session, meaning, line)
     except GameFault as error:
-        is_lost = isinstance(given, Typed) and evening.prompt.kind == "story"
+        is_lost = isinstance(given, Typed) and session.prompt.kind == "story"
         response = _not_stored(error, text if is_lost else "")  # Dictation is stored as it comes.
     except BadInput as error:
         sentence, *pointer = str(error).split("\n")
         response = Response([sentence, *map(Unspoken, pointer)], ok=False, tone=Tone.UNCLEAR)
-        evening.state.ask(follow_up)
+        session.state.ask(follow_up)
     except (StoreTrouble, OSError) as error:
         if campaign is None:
             raise
         response = _not_stored(error, "" if is_secret else text)
-    if campaign is not evening.welcome.campaign:
+    if campaign is not session.lobby.campaign:
         response = replace(response, asks="whole")
     # A line that came late, or corrects the last one, may be the last question's secret.
-    state = evening.state.question
+    state = session.state.question
     is_late = isinstance(given, Heard) and given.question != state.tag
     is_secret = is_secret or (state.follows_secret and (is_late or isinstance(meaning, Correction)))
-    reply = evening.reply(refusals.varied(evening, response))
+    reply = session.reply(refusals.varied(session, response))
     if isinstance(given, Heard):
         is_harmless = isinstance(meaning, Command) and not meaning.arguments
         reply = replace(reply, heard="(hidden)" if is_secret and not is_harmless else text)
     return reply
 
 
-def _understood(evening: Evening, given: Typed | Heard) -> tuple[Meaning, Line]:
-    context = context_of(evening, spoken=isinstance(given, Heard))
+def _understood(session: Session, given: Typed | Heard) -> tuple[Meaning, Line]:
+    context = context_of(session, spoken=isinstance(given, Heard))
     if isinstance(given, Heard):
         meaning, line, _ = understand_heard(given, context)
-        _fall_silent_for(evening, meaning, given, context)
+        _fall_silent_for(session, meaning, given, context)
         return meaning, line
     if len(given.text) > LONGEST_LINE:
         raise BadInput(
@@ -83,23 +83,23 @@ def _understood(evening: Evening, given: Typed | Heard) -> tuple[Meaning, Line]:
     return understand_typed(given.text, context)
 
 
-def _fall_silent_for(evening: Evening, meaning: Meaning, heard: Heard, context: Context) -> None:
+def _fall_silent_for(session: Session, meaning: Meaning, heard: Heard, context: Context) -> None:
     """For a safety word, and for someone who has answered the question that is being read."""
     has_answered = is_over_the_question(heard, context) and not isinstance(
         meaning, Command | Talk | Held | Called
     )
-    if evening.controls.speaker and (has_answered or interrupts(meaning, context)):
-        evening.controls.speaker.stop()
+    if session.controls.speaker and (has_answered or interrupts(meaning, context)):
+        session.controls.speaker.stop()
 
 
-def _passes_in_silence(evening: Evening, meaning: Meaning, given: Typed | Heard) -> bool:
+def _passes_in_silence(session: Session, meaning: Meaning, given: Typed | Heard) -> bool:
     if isinstance(meaning, Called) and isinstance(given, Heard):
-        evening.state.hear_wake_word(given.ended)
+        session.state.hear_wake_word(given.ended)
     elif isinstance(meaning, Held):
         phrase = meaning.phrase
-        if not (evening.campaign.keeps_audio or evening.campaign.fair_copies.are_made):
+        if not (session.campaign.keeps_audio or session.campaign.fair_copies.are_made):
             phrase = Dictated(phrase.text, mark_before=phrase.mark_before)
-        evening.state.hold(replace(meaning, phrase=phrase), evening.campaign.underlying_question)
+        session.state.hold(replace(meaning, phrase=phrase), session.campaign.underlying_question)
     return isinstance(meaning, Talk | Called | Held)
 
 

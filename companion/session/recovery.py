@@ -9,7 +9,7 @@ from companion.errors import BadInput
 from companion.record.recovering import Found, bring_home, campaigns_in, read_back, take_identity
 from companion.record.store import Log, Store
 from companion.record.store.connection import writing
-from companion.session.lobby import setting_for
+from companion.session.entrance import context_for
 from companion.session.position import Position
 from companion.session.step import Step
 from companion.shelf import Playable, Shelf
@@ -44,7 +44,7 @@ def _start(store: Store, library: Library, found: Found) -> Log:
     players = found.names("journal") or ("Player",)
     playable, seed = _game_of(found, Shelf(store.home, library), players), secrets.token_hex(8)
     game = playable.game
-    step = Step(setting_for(game, seed, library), Position(None))
+    step = Step(context_for(game, seed, library), Position(None))
     step.play(game.start(players[: game.seats], ()))
     step.roll_for_the_game()
     step.board = replace(step.board, people=found.names("person"))

@@ -3,43 +3,43 @@
 from dataclasses import replace
 
 from companion.ports import Tone
-from companion.session.evening import Evening, Response
 from companion.session.guidance import how_to_answer
+from companion.session.session import Response, Session
 from companion.session.state import AT_A_STORY, PAUSED
 from companion.text import excerpt
 from companion.understanding.context import Line
 
 
-def unclear(evening: Evening, reason: str, line: Line) -> Response:
-    state = evening.state
-    if evening.mode is PAUSED:
+def unclear(session: Session, reason: str, line: Line) -> Response:
+    state = session.state
+    if session.mode is PAUSED:
         told = PAUSED.refusal
     elif state.asleep and not line.typed:
-        told = f'I am asleep. Say "{evening.controls.settings.wake_word}, wake up".'
+        told = f'I am asleep. Say "{session.controls.settings.wake_word}, wake up".'
     elif reason:
         told = reason
     else:
-        is_secret = evening.prompt.kind == "secret"
+        is_secret = session.prompt.kind == "secret"
         heard = f'I heard "{excerpt(line.text, 80).rstrip(".")}", and did not understand.'
         told = "I did not understand that." if line.typed or is_secret else heard
-        told += f" {_what_would_work(evening)}"
+        told += f" {_what_would_work(session)}"
     return Response([told], ok=False, tone=Tone.UNCLEAR)
 
 
-def varied(evening: Evening, response: Response) -> Response:
+def varied(session: Session, response: Response) -> Response:
     """The same refusal is never given twice running."""
     first = response.parts[0] if response.parts and not response.ok else ""
-    if not evening.state.is_refusal_repeated(first if isinstance(first, str) else ""):
+    if not session.state.is_refusal_repeated(first if isinstance(first, str) else ""):
         return response
-    way = evening.addressed("help") if evening.by_voice else "/help"
+    way = session.addressed("help") if session.by_voice else "/help"
     again = f"We are still at the same place, and {way} tells you what works here. {first}"
     return replace(response, parts=[again, *response.parts[1:]])
 
 
-def _what_would_work(evening: Evening) -> str:
-    if follow_up := evening.state.follow_up:
+def _what_would_work(session: Session) -> str:
+    if follow_up := session.state.follow_up:
         return follow_up.question
-    if evening.mode not in AT_A_STORY:
-        return how_to_answer(evening)
+    if session.mode not in AT_A_STORY:
+        return how_to_answer(session)
     advice = 'If it belongs in the story, say "keep that".'
-    return f"{how_to_answer(evening)} {advice}" if evening.prompt.kind == "choose" else advice
+    return f"{how_to_answer(session)} {advice}" if session.prompt.kind == "choose" else advice

@@ -16,11 +16,11 @@ class Row:
     phrase: Phrase
     family: str  # its heading in help and in the manual
     run: Callable[[Any, Command], Any]
-    is_step: bool  # `run` takes a `CommandStep`; otherwise it takes the `Evening`
+    is_step: bool  # `run` takes a `CommandStep`; otherwise it takes the `Session`
     modes: frozenset[Mode] = IN_PLAY
     unprompted_in: frozenset[Mode] = frozenset()  # where it needs no wake word at a table
-    # Given the `Evening`, which it only reads. In a story, a line that does not apply is story.
-    applies: Callable[[Any, Command], bool] = lambda evening, command: True
+    # Given the `Session`, which it only reads. In a story, a line that does not apply is story.
+    applies: Callable[[Any, Command], bool] = lambda session, command: True
     lapses: bool = False  # a choice that it offers is dropped when the players just go on
     is_final: bool = False  # unless this is set: a yes to that choice cannot be undone
     is_chance: bool = False  # "another one" runs it again

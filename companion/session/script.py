@@ -54,7 +54,11 @@ class Script:
         return _bare_question(text) if again and not is_shortened else text
 
     def _choose(self, key: str, times: int) -> str:
-        headings = [f"{key}: veiled"] * self.veiled + [f"{key}: first"] * (times == 0) + [key]
+        headings = (
+            ([f"{key}: veiled"] if self.veiled else [])
+            + ([f"{key}: first"] if times == 0 else [])
+            + [key]
+        )
         wordings = next(filter(None, map(self._wordings.get, headings)), None)
         if wordings is None:
             raise LookupError("there is no such heading")

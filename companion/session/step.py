@@ -31,7 +31,7 @@ Handler = Callable[["CommandStep", Command], None]
 
 
 @dataclass(frozen=True)
-class Setting:
+class CampaignContext:
     """What stays the same all evening."""
 
     game: Game[Any]
@@ -63,8 +63,8 @@ class Replay:
 
 
 class Step:
-    def __init__(self, setting: Setting, position: Position) -> None:
-        self.setting = setting
+    def __init__(self, context: CampaignContext, position: Position) -> None:
+        self.context = context
         self.position = position
         self.label = ""  # what undo will call it; a step with no label is not stored
         self.input: str | None = None
@@ -87,11 +87,11 @@ class Step:
 
     @property
     def game_prompt(self) -> Prompt:
-        return self.setting.game.prompt(self.position.state, self.board)
+        return self.context.game.prompt(self.position.state, self.board)
 
     @property
     def players(self) -> tuple[str, ...]:
-        return self.setting.game.players(self.position.state)
+        return self.context.game.players(self.position.state)
 
     @property
     def board(self) -> Board:
@@ -99,7 +99,7 @@ class Step:
 
     @board.setter
     def board(self, board: Board) -> None:
-        self.update(board=self.setting.game.settled(board))
+        self.update(board=self.context.game.settled(board))
 
     def update(self, **changes: Any) -> None:
         self.position = replace(self.position, **changes)
@@ -117,7 +117,7 @@ class Step:
     def tell(self, words: Words, again: bool = False) -> str:
         told = Counter(self.position.cues)
         try:
-            text = self.setting.script.tell(words, told, again)
+            text = self.context.script.tell(words, told, again)
         except TextFault as fault:
             return str(fault)  # The rules can go on without these words.
         self.update(cues=dict(told))
@@ -136,7 +136,7 @@ class Step:
                 self.parts.append(self.tell(effect) if isinstance(effect, Cue | str) else effect)
 
     def _looked_up(self, row: LookUp) -> str:
-        library, dice = self.setting.library, partial(self.throw_unseen, stream="game")
+        library, dice = self.context.library, partial(self.throw_unseen, stream="game")
         try:
             return library.look_up(library.find(row.table), row.total, dice, row.visit).text
         except BadInput:
@@ -162,7 +162,7 @@ class Step:
             answer = prompt.cards[self.random("game", len(prompt.cards))]
         if self._is_for_the_players(prompt):
             self.tell(prompt.words)  # It has been put, so its next wording is due.
-        self.play(self.setting.game.step(self.position.state, self.board, answer))
+        self.play(self.context.game.step(self.position.state, self.board, answer))
         self.next_question()
 
     def next_question(self) -> None:
@@ -201,7 +201,7 @@ class Step:
         """
         count = self.position.draws.get(stream, 0)
         self.update(draws={**self.position.draws, stream: count + 1})
-        digest = hashlib.sha256(f"{self.setting.seed} {stream} {count}".encode()).digest()
+        digest = hashlib.sha256(f"{self.context.seed} {stream} {count}".encode()).digest()
         return int.from_bytes(digest) % below
 
     def throw_unseen(self, count: int, die: dice.Die, stream: str = "side") -> list[int]:
@@ -226,9 +226,9 @@ class CommandStep(Step):
     """A step made by a command, which may read the record and ask questions of its own."""
 
     def __init__(
-        self, setting: Setting, position: Position, log: Log, answers: Sequence[str]
+        self, context: CampaignContext, position: Position, log: Log, answers: Sequence[str]
     ) -> None:
-        super().__init__(setting, position)
+        super().__init__(context, position)
         self.log = log
         self.answers = answers
         self.ask = Replay(answers).ask

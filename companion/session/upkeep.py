@@ -45,7 +45,7 @@ class Upkeep:
 
     def take_notices(self) -> list[str]:
         """A trouble that lasts is told of once."""
-        troubles = {self._obstacle, _WAITING * self._log.is_waiting} - {""}
+        troubles = {self._obstacle, (_WAITING if self._log.is_waiting else "")} - {""}
         notices = [*sorted(troubles - self._told), *self._notices]
         self._notices, self._told = {}, troubles
         return notices

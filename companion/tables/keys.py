@@ -166,7 +166,7 @@ def asked_dice(prose: str) -> str:
     asked = re.search(r"\broll (?:an? )?([0-9]*d[0-9]+)\b(?! ?[-+] ?[0-9])(.*)", prose, re.I)
     if not asked or not (dice := split_dice(asked[1])[1]):
         return ""
-    return dice + MODIFIED * bool(re.search(r"[+]|\b(?:add|plus|subtract|minus)", asked[2]))
+    return dice + (MODIFIED if re.search(r"[+]|\b(?:add|plus|subtract|minus)", asked[2]) else "")
 
 
 @lru_cache(maxsize=256)
@@ -180,7 +180,7 @@ def split_dice(title: str) -> tuple[str, str]:
     for place in _PLACES_FOR_DICE:
         if match := place.search(title):
             try:
-                dice = _canonical(match[1]) + MODIFIED * bool(match[2])
+                dice = _canonical(match[1]) + (MODIFIED if match[2] else "")
             except BadInput:
                 continue
             rest = f"{title[: match.start()]} {title[match.end() :]}"

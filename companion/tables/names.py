@@ -43,7 +43,7 @@ def likely_meant(given: str, name: str) -> bool:
 
 def choice(names: Sequence[str]) -> str:
     shortened = [f'"{name}"' for name in names[:6]]
-    return listed(shortened + [f"one of {len(names) - 6:,} more"] * (len(names) > 6), "or")
+    return listed(shortened + ([f"one of {len(names) - 6:,} more"] if len(names) > 6 else []), "or")
 
 
 def named_apart(tables: Sequence[Table], stem: str) -> list[Table]:
@@ -59,7 +59,9 @@ def named_apart(tables: Sequence[Table], stem: str) -> list[Table]:
     ]
     return [
         replace(
-            table, name=own, aliases=(name,) * (own != name) + tuple(map(_usable, table.aliases))
+            table,
+            name=own,
+            aliases=((name,) if own != name else ()) + tuple(map(_usable, table.aliases)),
         )
         for table, name, own in zip(tables, names, numbered_apart(longer), strict=True)
     ]

@@ -51,7 +51,9 @@ def decide(hearings: Sequence[Sequence[Candidate]], expected: bool, is_quick: bo
     fits: list[dict[int, _Fit]] = []  # each meaning's best, in each hearing
     for number, hearing in enumerate(hearings):
         requests = (each for each in hearing if each.meaning and each.reading.woken == woken)
-        found = (_fit(each, wake_gaps[number] * woken, expected or woken) for each in requests)
+        found = (
+            _fit(each, (wake_gaps[number] if woken else 0), expected or woken) for each in requests
+        )
         for fit in sorted(found, key=lambda fit: fit.cost):
             if same := [each for each in fits if _are_one(fit, next(iter(each.values())))]:
                 same[0].setdefault(number, fit)
@@ -85,7 +87,7 @@ def _fit(candidate: Candidate, wake_gap: float, expected: bool) -> _Fit:
     gap = candidate.reading.gap - wake_gap
     left_over = LEFT_OVER_COST * max(0, candidate.reading.left_over - _SPELLING)
     credit = GAP_PER_DOUBLING * log2(max(1, (candidate.length + 1) / 2))
-    cost = gap + left_over - credit + ANY_WORDS_COST * candidate.reading.has_any
+    cost = gap + left_over - credit + (ANY_WORDS_COST if candidate.reading.has_any else 0)
     # Between texts that sound alike, as "and story" and "end story" do, most of the gap is the
     # engine's taste in words. Length earns nothing here: a long near miss is still talk.
     margin = UNEXPECTED_GAP - gap * min(1, candidate.reading.unlike / _DISTINCT) - left_over

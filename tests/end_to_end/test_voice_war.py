@@ -52,6 +52,7 @@ def test_a_solo_war_from_enlistment_to_export(play, home, models, steady_audio, 
         assert playing.process.wait(timeout=60) == 0
 
     assert script == {}
+    assert len(talker.said_again) <= 1, talker.said_again
     stored = " | ".join(text for (text,) in query(home, "SELECT text FROM entries WHERE live"))
     for record in (stored, journal(home, "Ana"), chronicle.read_text()):
         for told in (DEED, FOUND, MEMORY, " ".join(EULOGY), "Their True Name was Thomas"):

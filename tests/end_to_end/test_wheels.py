@@ -40,6 +40,7 @@ def uv_pip(*arguments, **environment):
     )
 
 
+@pytest.mark.index
 @pytest.mark.slow
 @pytest.mark.parametrize("options", [PINNED, ()], ids=["pinned", "newest"])
 def test_all_twenty_combinations_resolve_to_wheels(options, tmp_path):

@@ -30,12 +30,12 @@ def hear_spoken_lines():
     """The real entry point, except that a line marked as spoken arrives as a dictated phrase."""
     handle = line_path.handle
 
-    def hear_or_read(evening, line):
+    def hear_or_read(session, line):
         if line.text.startswith(SPOKEN):
-            evening.state.start_story()  # or else a table's words would be held, and not stored
+            session.state.start_story()  # or else a table's words would be held, and not stored
             words = line.text.removeprefix(SPOKEN)
-            line = evidence(words, evening.state.question.tag)
-        return handle(evening, line)
+            line = evidence(words, session.state.question.tag)
+        return handle(session, line)
 
     line_path.handle = hear_or_read
 
@@ -142,9 +142,9 @@ def test_a_kill_at_any_moment_loses_nothing_that_was_acknowledged(game, home, tm
     script, moments = random.Random(game), random.Random(f"kill {game}")
     start, played = tmp_path / "start", []
     start.mkdir()
-    for evening in range(EVENINGS):
+    for session in range(EVENINGS):
         # The script depends on where the kills fell, so chance alone may never give a redo.
-        opening = ("/undo", "/redo") if evening == EVENINGS - 1 else ()
+        opening = ("/undo", "/redo") if session == EVENINGS - 1 else ()
         lines, seconds, records = rehearse(copy(start, home), game, script, opening)
         played += lines
         # Kills come in order, and the next evening starts from what the last leaves, unmended.

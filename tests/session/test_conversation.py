@@ -49,7 +49,7 @@ def undone(sitting):
 def test_the_lobby(sit, lines, players, physical):
     lobby = sit()
     assert all(lobby.say(line).ok for line in ["Let's play True Believer.", *lines])
-    campaign = lobby.evening.campaign
+    campaign = lobby.session.campaign
     assert (campaign.players, campaign.position.physical_dice) == (players, physical)
 
 
@@ -59,7 +59,7 @@ def test_a_name_is_read_back_and_the_next_line_may_put_it_right(solo, give):
     getattr(war, give)("I think we'll call him Sparo.")
     assert war.said.startswith("Sparo it is.")
     getattr(war, give)("No, I said Sparrow.")
-    soldier = war.evening.campaign.position.state.soldier
+    soldier = war.session.campaign.position.state.soldier
     assert (soldier.nickname, bool(soldier.true_name), war.at) == ("Sparrow", False, "true-name")
     assert war.say("Yeah, that's right.").prompt.id == "true-name"
 
@@ -251,11 +251,11 @@ def test_goodbye_in_a_eulogy_is_for_the_dead(free):
 @pytest.mark.parametrize("line", ["Draw a card.", "That's it.", "Go back.", "Pause.", "Slower."])
 def test_keep_that_makes_story_of_a_command(solo, line):
     war = solo("scene")
-    before = war.say("He shouts.").state, war.evening.controls.settings
+    before = war.say("He shouts.").state, war.session.controls.settings
     assert war.say(line, "Keep that.").ok
     assert (war.told, war.at) == (f"He shouts. {line}", "scene")
-    assert (war.reply.state, war.evening.controls.settings) == before
-    assert war.evening.campaign.position.board.dealt == {}
+    assert (war.reply.state, war.session.controls.settings) == before
+    assert war.session.campaign.position.board.dealt == {}
 
 
 @pytest.mark.parametrize("game", ["free", "true-believer"])
@@ -351,7 +351,7 @@ def test_a_coin_has_two_sides(free):
 def test_louder_and_quieter_stop_at_their_limits(free):
     assert [free.type("louder").ok for _ in range(3)] == [True, True, False]
     free.type("quieter", "quieter")
-    assert free.evening.controls.settings.volume == pytest.approx(1, abs=0.01)
+    assert free.session.controls.settings.volume == pytest.approx(1, abs=0.01)
 
 
 def test_say_that_again_repeats_what_mattered(solo):
@@ -449,7 +449,7 @@ def test_a_player_names_those_who_are_with_them(sit):
 
 def test_the_speed_goes_back_to_normal(free):
     free.say("Slower.", "Slower.", "Go back to your normal speed.")
-    assert free.evening.controls.settings.speed == 1
+    assert free.session.controls.settings.speed == 1
 
 
 @pytest.mark.parametrize("line", ["It's just me. My name is Daniel.", "Him, they call me daniel."])

@@ -11,7 +11,7 @@ from companion.home import Home
 from companion.ports import Typed
 from companion.record.store import open_store
 from companion.sentence_model import Likenesses
-from companion.session import lobby, path
+from companion.session import entrance, path
 from companion.session.controls import Controls
 from companion.settings import Settings
 from companion.tables import open_library
@@ -23,22 +23,25 @@ def evening_of(home, monkeypatch):
 
         def start(**faults):
             monkeypatch.setattr(shelf, "GAMES", [replace(free.GAME, **faults)])
-            request, controls = lobby.Request("free"), Controls(home / "settings.json", Settings())
-            evening = lobby.open_evening(
+            request, controls = (
+                entrance.Request("free"),
+                Controls(home / "settings.json", Settings()),
+            )
+            session = entrance.open_session(
                 store, open_library(home / "tables"), request, controls, Likenesses(None)
             )
-            path.greet(evening)
-            return evening
+            path.greet(session)
+            return session
 
         yield start
 
 
 @pytest.mark.parametrize("words", [cue("no such heading"), cue("joins")])
 def test_a_missing_heading_or_slot_is_named(evening_of, words):
-    evening = evening_of(step=lambda circle, board, story: (circle, [words]))
-    reply = path.handle(evening, Typed("We went on."))
+    session = evening_of(step=lambda circle, board, story: (circle, [words]))
+    reply = path.handle(session, Typed("We went on."))
     assert f'fault under "{words.key}"' in reply.parts[0]
-    assert evening.campaign.last_story() == "We went on."
+    assert session.campaign.last_story() == "We went on."
 
 
 def test_rolls_that_never_ask_anything_are_stopped(evening_of):
@@ -46,8 +49,8 @@ def test_rolls_that_never_ask_anything_are_stopped(evening_of):
         rolling = Prompt("again", "roll", "Roll.", span=(1, 6), dice="1d6")
         return rolling if board.turn else free.GAME.prompt(circle, board)
 
-    evening = evening_of(prompt=prompt, step=lambda c, board, _: (c, [replace(board, turn=1)]))
-    reply = path.handle(evening, Typed("We went on."))
+    session = evening_of(prompt=prompt, step=lambda c, board, _: (c, [replace(board, turn=1)]))
+    reply = path.handle(session, Typed("We went on."))
     assert not reply.ok
     assert "20,000 times" in reply.parts[0]
     assert reply.prompt.id == "entry"

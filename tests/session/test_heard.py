@@ -14,7 +14,7 @@ def war_at(sit):
 
 def test_speech_that_began_before_a_question_does_not_answer_it(war_at):
     war = war_at("dice-count")
-    tag = war.evening.state.question.tag
+    tag = war.session.state.question.tag
     assert war.say("Two.").prompt.id == "sector"
     reply = war.say("Three.", question=tag)
     assert (reply.ok, reply.prompt.id) == (False, "sector")
@@ -22,13 +22,13 @@ def test_speech_that_began_before_a_question_does_not_answer_it(war_at):
 
 def test_a_spoken_secret_is_never_shown(war_at):
     war = war_at("true-name")
-    assert not listening_of(war.evening, 0).captions
+    assert not listening_of(war.session, 0).captions
     for unclear in (war.say("Elias.", rivals=["undo", "redo"]), war.say("Is Elias all right?")):
         assert "Elias" not in str(unclear)
     reply = war.say("His name is Elias.")
     assert (reply.heard, reply.prompt.id) == ("(hidden)", "scene")
     assert "Elias" not in str(reply)
-    assert listening_of(war.evening, 0).captions
+    assert listening_of(war.session, 0).captions
 
 
 def test_a_secret_is_put_right_unseen(war_at, home):
@@ -36,12 +36,12 @@ def test_a_secret_is_put_right_unseen(war_at, home):
     reply = war.say("Alias.", "No, I said Elias.")
     assert "Elias" not in str(reply)
     assert (war.at, war.stories) == ("scene", [])
-    assert war.evening.campaign.position.state.soldier.true_name == "Elias"
+    assert war.session.campaign.position.state.soldier.true_name == "Elias"
 
 
 def test_the_rest_of_a_secret_does_not_fall_into_the_next_story(war_at, home):
     war = war_at("true-name")
-    tag = war.evening.state.question.tag
+    tag = war.session.state.question.tag
     war.say("Elias.")
     reply = war.say("Thorn.", question=tag)
     assert (reply.ok, reply.heard) == (False, "(hidden)")
@@ -79,6 +79,6 @@ def test_a_dictated_answer_keeps_its_question(war_at, home):
 def test_at_a_table_a_request_after_a_word_like_the_wake_word_is_checked(sit):
     sitting = sit("free", "Ana,Bo")
     free = Reading("Compassion, flip a coin.", after_near_wake="flip a coin.")
-    sitting.give(Heard(sitting.evening.state.question.tag, ([free],), sound=bytes(320)))
+    sitting.give(Heard(sitting.session.state.question.tag, ([free],), sound=bytes(320)))
     assert sitting.said == 'Did you mean "flip a coin"?'
     assert sitting.say("Yes.").command == "coin"

@@ -12,7 +12,7 @@ from companion.record.store import open_store
 from companion.sentence_model import Likenesses
 from companion.session import path
 from companion.session.controls import Controls
-from companion.session.lobby import Request, open_evening
+from companion.session.entrance import Request, open_session
 from companion.settings import Settings
 from companion.tables import open_library
 from tests.support.playing import journal, query
@@ -215,21 +215,21 @@ def test_no_run_of_lines_breaks_a_game_or_its_journals(home, game, seed):
     with open_store(Home.at(home)) as store:
         request = Request(game.name, "Wild", players, seed=seed)
         controls = Controls(home / "settings.json", Settings())
-        evening = open_evening(
+        session = open_session(
             store, open_library(home / "tables"), request, controls, Likenesses(None)
         )
-        reply = path.greet(evening)
+        reply = path.greet(session)
         for _ in range(400):
             before = reply
             line = generator.choice(WILD_LINES) if generator.random() < 0.5 else ""
             if before.prompt.kind == "finished" or generator.random() < 0.02:
                 line = "/undo" if before.prompt.kind == "finished" else "/end the war"
-            reply = path.handle(evening, Typed(line))
+            reply = path.handle(session, Typed(line))
             json.dumps(reply.state)
             assert reply.ok or (reply.prompt, reply.state) == (before.prompt, before.state)
         kept_up = journal(home, "Ana")
         (home / "journals" / "Wild" / "Ana.md").unlink()
-        evening.campaign.tidy()
+        session.campaign.tidy()
     assert journal(home, "Ana") == kept_up
 
 

@@ -37,7 +37,7 @@ class Player:
 
     @property
     def mode(self):
-        return self.at.evening.mode
+        return self.at.session.mode
 
     def new_word(self):
         return "zeb" + "".join("bcdfghjklm"[int(digit)] for digit in f"{next(self._numbers):04}")
@@ -69,7 +69,7 @@ def test_nothing_told_is_dropped_in_silence_and_no_talk_is_stored_unasked(sit, g
         elif player.chance.random() < 0.15:
             at.wait()
         elif player.mode in AT_A_STORY or player.chance.random() < 0.5:
-            was_asked = "keep" in str(at.evening.state.follow_up)
+            was_asked = "keep" in str(at.session.state.follow_up)
             at.say(line := player.chance.choice(STEERING))
             if line in ("End story.", "That's it.") or (was_asked and line == "Yes."):
                 stored, waiting = stored + waiting, []
@@ -79,7 +79,7 @@ def test_nothing_told_is_dropped_in_silence_and_no_talk_is_stored_unasked(sit, g
             at.type("")
         assert [word for word in stored if word not in at.told] == []
         assert [word for word in waiting + dropped if word in at.told + str(at.reply)] == []
-        assert [word for word in waiting if word not in str(at.evening.state.held)] == []
+        assert [word for word in waiting if word not in str(at.session.state.held)] == []
     assert stored
 
 
@@ -91,7 +91,7 @@ def test_a_line_for_the_companion_is_never_story(sit, game, players, seed):
         player.wander()
         word, line = player.sentence()
         give = player.chance.choice([at.say, at.type])
-        if at.reply.prompt.kind not in ("name", "secret") and not at.evening.state.follow_up:
+        if at.reply.prompt.kind not in ("name", "secret") and not at.session.state.follow_up:
             assert not give(f"Companion, {line}").ok
             assert word not in at.told
             if player.chance.random() < 0.3:
@@ -108,14 +108,14 @@ def test_the_other_reading_is_one_step_away(sit, game, players, seed):
     at, tries = player.at, 0
     for _ in range(LINES // 2):
         player.wander()
-        if player.mode not in AT_A_STORY or at.evening.state.held or at.evening.state.follow_up:
+        if player.mode not in AT_A_STORY or at.session.state.held or at.session.state.follow_up:
             continue
-        told, board, tries = at.told, at.evening.campaign.position.board, tries + 1
+        told, board, tries = at.told, at.session.campaign.position.board, tries + 1
         if player.chance.random() < 0.5:
             line = player.chance.choice(["Draw a card.", "Add one to luck.", "Skip.", "Go back."])
             at.say(f"Companion, {line}", "Companion, keep that.")
             assert "now in the story" in at.said
-            assert (at.told, at.evening.campaign.position.board) == (
+            assert (at.told, at.session.campaign.position.board) == (
                 f"{told} {line}".strip(),
                 board,
             )

@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 from companion.ports import Lull, Typed
-from companion.session import lobby, path
+from companion.session import entrance, path
 from companion.session.controls import Controls
 from companion.settings import Settings
 from companion.tables import open_library
@@ -14,10 +14,10 @@ class Sitting:
     def __init__(self, store, home, likeness, game=None, players=None, **request):
         listener = SimpleNamespace(configure=lambda settings: None, devices=list)
         controls = Controls(home / "settings.json", Settings(), listener=listener)
-        wanted = lobby.Request(game, players=players, **{"seed": 1, **request})
+        wanted = entrance.Request(game, players=players, **{"seed": 1, **request})
         library = open_library(home / "tables")
-        self.evening = lobby.open_evening(store, library, wanted, controls, likeness)
-        self.reply = path.greet(self.evening)
+        self.session = entrance.open_session(store, library, wanted, controls, likeness)
+        self.reply = path.greet(self.session)
 
     @property
     def said(self):
@@ -29,7 +29,7 @@ class Sitting:
 
     @property
     def stories(self):
-        told = self.evening.campaign.log.entries.last(["story", "note", "eulogy"], None)
+        told = self.session.campaign.log.entries.last(["story", "note", "eulogy"], None)
         return [entry.text for entry in reversed(told)]
 
     @property
@@ -37,7 +37,7 @@ class Sitting:
         return " ".join(self.stories)
 
     def give(self, line):
-        reply = path.handle(self.evening, line)
+        reply = path.handle(self.session, line)
         self.reply = reply or self.reply
         return reply
 
@@ -48,7 +48,7 @@ class Sitting:
         """The last line's reply, or None if it got none."""
 
         def heard(line):
-            tag = self.evening.state.question.tag if question is None else question
+            tag = self.session.state.question.tag if question is None else question
             return evidence(line, tag, **more)
 
         return [self.give(heard(line)) for line in lines][-1]

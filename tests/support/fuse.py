@@ -27,10 +27,10 @@ def light_from_lines():
     """A line such as "[fuse 7] /undo" lights it until that line has been handled."""
     handle = line_path.handle
 
-    def handle_with_fuse(evening, line):
+    def handle_with_fuse(session, line):
         length, text = re.fullmatch(r"(?:\[fuse (\d+)\] )?(.*)", line.text).groups(0)
         _left[0] = int(length)
-        reply = handle(evening, replace(line, text=text))
+        reply = handle(session, replace(line, text=text))
         _left[0] = 0
         return reply
 

@@ -18,6 +18,7 @@ class Talker:
     def __init__(self, playing, audio, speaker, folder, wake_word=""):
         self._wake_word = wake_word
         self.playing = playing
+        self.said_again = []
         self._audio = audio
         self._speaker = speaker
         self._file = folder / "utterance.wav"
@@ -27,7 +28,9 @@ class Talker:
 
     def say(self, text, voice=PIPER):
         """Wait for a turn to speak. As a person would, say it again if asked to, or ignored."""
-        for _ in range(3):
+        for attempt in range(3):
+            if attempt:
+                self.said_again.append(text)
             if self._speaker:
                 self._speaker.wait_for_quiet()
             self.utter(text, voice)

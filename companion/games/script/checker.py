@@ -45,7 +45,8 @@ def _undefined(node: Node, values: frozenset[str], lists: set[str]) -> str:
     if node.kind in ("name", "blank") and name not in values and name not in lists:
         remedy = f"Set it with a rule such as `set {name} to 1` or `ask for {name}`."
         if node.kind == "name":
-            remedy = f'{remedy * (name not in SUITS)} Text needs quotation marks: "{name}".'.strip()
+            remedy = "" if name in SUITS else f"{remedy} "
+            remedy += f'Text needs quotation marks: "{name}".'
         return f'Nothing sets the name "{name}". {_meant(name, {*values, *lists}) or remedy}'
     return ""
 
@@ -113,7 +114,7 @@ def _ways(program: Program) -> Iterator[tuple[Place, list[Place]]]:
             yield at, [f"into {name_key(rule.table)}"]
         elif rule.verb == "back":
             home = program.homes[at]
-            yield at, [*[at + 1] * (home not in tables), f"out of {home}"]
+            yield at, [*([at + 1] if home not in tables else []), f"out of {home}"]
         else:
             if rule.verb in ("do", "do each") and rule.target >= 0:
                 callers[program.homes[rule.target]].append(at + 1)

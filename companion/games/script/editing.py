@@ -33,7 +33,7 @@ def moved(old: Program, new: Program, place: Place, board: Board) -> tuple[Machi
     else:
         at = _next_passage(old, new, (*place.calls, Call(place.at))[0].at)
     is_same = found is not None and found.is_same
-    place_now = replace(place, at=at, calls=tuple(calls), faces=place.faces * is_same)
+    place_now = replace(place, at=at, calls=tuple(calls), faces=(place.faces if is_same else ()))
     machine = Machine(new, place_now, board)
     _move_dealt_rows(Memory(old, place, board), old, machine)
     return machine, is_same

@@ -40,7 +40,7 @@ def file_game(name: str, editions: Sequence[Edition]) -> Game[Place]:
     fewest, most = program.players or (1, MAX_PLAYERS)
     ending = ("end the game", "finish the game")
     moves = [Move("end the game", ending, "End the game here.", _end, example=ending[0])]
-    moves += [join_move(partial(_join, most)), leave_move(_leave)] * (most > 1)
+    moves += [join_move(partial(_join, most)), leave_move(_leave)] if most > 1 else []
     moves += [_command(play, program, each) for each in program.commands]
     return Game(
         name=name,
@@ -153,7 +153,10 @@ class _Play:
             return None
         old = self._program(place)
         machine, is_same = moved(old, newest.program, replace(place, version=newest.version), board)
-        told = [cue("new version", file=newest.file), *[cue("question gone")] * (not is_same)]
+        told = [
+            cue("new version", file=newest.file),
+            *([cue("question gone")] if not is_same else []),
+        ]
         begun = newest.program.rules[: machine.calls[0].at if machine.calls else machine.at]
         if skipped := {rule.name for rule in begun if rule.verb == "set"} - old.names:
             told.append(cue("new names", names=listed(sorted(map(spaced, skipped)))))

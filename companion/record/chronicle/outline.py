@@ -155,7 +155,7 @@ def _aside(dice: Sequence[Stored]) -> Paragraph:
         key = (rolls, entry.names) if "counter" in entry.data else entry.id
         said[key] = _in_brief(entry)
     is_labelled = any(entry.faces and "score" not in entry.data for entry in dice)
-    return Paragraph("dice", "Dice: " * is_labelled + " · ".join(said.values()))
+    return Paragraph("dice", ("Dice: " if is_labelled else "") + " · ".join(said.values()))
 
 
 def _in_brief(entry: Stored) -> str:

@@ -123,7 +123,7 @@ class Note(Page):
         with suppress(OSError):  # It is not empty.
             (self.log.folder / FOLDER).rmdir()
         self.log.db.execute("DELETE FROM notes WHERE rowid = ?", [self.row["rowid"]])
-        return [f"What else you wrote is kept in {path}."] * bool(own)
+        return [f"What else you wrote is kept in {path}."] if own else []
 
 
 def _is_forgotten(log: Log, person: str) -> bool:

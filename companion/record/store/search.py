@@ -25,9 +25,9 @@ class Match(NamedTuple):
     def passage(self, wanted: str) -> str:
         """The part of the entry around the first of the words."""
         is_named = self.entry.about and self.entry.kind in _ABOUT_SOMEONE
-        text = " ".join((f"{self.entry.topic}: " * bool(is_named) + self.entry.text).split())
+        text = " ".join(((f"{self.entry.topic}: " if is_named else "") + self.entry.text).split())
         start = text.rfind(" ", 0, max(0, first_match(wanted, text) - _CONTEXT)) + 1
-        return "…" * bool(start) + excerpt(text[start:])
+        return ("…" if start else "") + excerpt(text[start:])
 
 
 def search(

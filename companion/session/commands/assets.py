@@ -17,8 +17,8 @@ family = Family("With a ruleset")
 
 
 def rulebook_of(step: CommandStep) -> Rulebook:
-    assert step.setting.game.rulebook is not None
-    return step.setting.game.rulebook
+    assert step.context.game.rulebook is not None
+    return step.context.game.rulebook
 
 
 def _find(given: str, names: Iterable[str], what: str) -> str:
@@ -60,8 +60,10 @@ def what_is(step: CommandStep, command: Command) -> None:
     if asset := next((each for each in rulebook.assets if each.name == name), None):
         step.say(f"{name}. {asset.text}".strip())
         for each in asset.abilities:
-            marked = ", marked" * (each.name in _items(step, asset.marked))
-            step.say(f"{'Ability ' * each.name.isdecimal()}{each.name}{marked}: {each.text}")
+            marked = ", marked" if each.name in _items(step, asset.marked) else ""
+            step.say(
+                f"{'Ability ' if each.name.isdecimal() else ''}{each.name}{marked}: {each.text}"
+            )
     else:
         step.say(*(f"{name}. {each.text}" for each in rulebook.moves if each.name == name))
 

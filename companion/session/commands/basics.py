@@ -5,8 +5,8 @@ from dataclasses import replace
 from companion.phrases import Command
 from companion.session.commands import counters, help
 from companion.session.commands.family import Family
-from companion.session.evening import Evening, Response
 from companion.session.prompts import default_of
+from companion.session.session import Response, Session
 from companion.session.state import AT_A_STORY, LOBBY, ON_THE_RECORD, PAUSED, WHILE_DICTATING
 from companion.session.step import CommandStep
 from companion.text import folded
@@ -39,9 +39,9 @@ _AWAKE = ON_THE_RECORD | {PAUSED}
         need that any more. Ignore my request. Put it back how it was. Roll back that last
         change. I take that back.""",
 )
-def undo(evening: Evening, _: Command) -> Response:
+def undo(session: Session, _: Command) -> Response:
     """Take back the last step."""
-    return Response(evening.stage.undo())
+    return Response(session.stage.undo())
 
 
 @family.control(
@@ -53,9 +53,9 @@ def undo(evening: Evening, _: Command) -> Response:
     also=("redo it", "put it back"),
     like="""I do want that after all. Bring back what you undid. Restore what I took back.""",
 )
-def redo(evening: Evening, _: Command) -> Response:
+def redo(session: Session, _: Command) -> Response:
     """Put back what was undone."""
-    return Response(evening.stage.redo())
+    return Response(session.stage.redo())
 
 
 @family.control(
@@ -84,9 +84,9 @@ def redo(evening: Evening, _: Command) -> Response:
         again. What were you asking? Tell me that again. What's the question? Huh? What was
         the answer again? I wasn't listening.""",
 )
-def repeat(evening: Evening, _: Command) -> Response:
+def repeat(session: Session, _: Command) -> Response:
     """Hear the last reply again."""
-    return Response(evening.last_told, asks="whole")
+    return Response(session.last_told, asks="whole")
 
 
 @family.control(
@@ -110,9 +110,9 @@ def repeat(evening: Evening, _: Command) -> Response:
         one. Skip ahead. I can't think of anything, move on. Leave this one blank. You
         choose for me. Use the default.""",
 )
-def skip(evening: Evening, _: Command) -> Response:
+def skip(session: Session, _: Command) -> Response:
     """Pass a story, or take the default."""
-    response = evening.answer(default_of(evening.prompt).text)
+    response = session.answer(default_of(session.prompt).text)
     return replace(response, tone=None)
 
 
@@ -128,7 +128,7 @@ def skip(evening: Evening, _: Command) -> Response:
     modes=ON_THE_RECORD,
     unprompted_in=WHILE_DICTATING,
 )
-def hold_on(evening: Evening, _: Command) -> Response:
+def hold_on(session: Session, _: Command) -> Response:
     """Take a moment. Nothing changes."""
     return Response(["Take your time."], asks="nothing")
 
@@ -159,11 +159,11 @@ def hold_on(evening: Evening, _: Command) -> Response:
         Explain the rules. What do you know about? Walk me through the basics. What are my
         options here?""",
 )
-def show_help(evening: Evening, command: Command) -> Response:
+def show_help(session: Session, command: Command) -> Response:
     """Say what you can do now, or explain one command. `help all` lists them."""
     if folded(topic := command.argument) in ("all", "everything"):
-        return Response(help.on_everything(evening))
-    return Response(help.on_command(evening, topic) if topic else help.for_now(evening))
+        return Response(help.on_everything(session))
+    return Response(help.on_command(session, topic) if topic else help.for_now(session))
 
 
 @family.control(
@@ -175,7 +175,7 @@ def show_help(evening: Evening, command: Command) -> Response:
     modes=_AWAKE,
     unprompted_in=WHILE_DICTATING,
     cues=("bye", "goodbye"),
-    applies=lambda evening, _: evening.underlying_prompt.id != "eulogy",  # where it is for the dead
+    applies=lambda session, _: session.underlying_prompt.id != "eulogy",  # where it is for the dead
     also=(
         "[that's enough for tonight] goodbye",
         "(stop|quit) (playing|here|there) [for (tonight|today|the night)]",
@@ -194,11 +194,11 @@ def show_help(evening: Evening, command: Command) -> Response:
         seeing you. We'll pick this up tomorrow. Peace out. Close the app. Turn yourself
         off. I've got to log off. I'm going to stop now. That's enough for tonight.""",
 )
-def leave(evening: Evening, _: Command) -> Response:
+def leave(session: Session, _: Command) -> Response:
     """Leave. Everything is already saved."""
-    if evening.mode is LOBBY:
+    if session.mode is LOBBY:
         return Response(["Goodbye."], last=True)
-    saved = "Not everything" if evening.campaign.log.is_waiting else "Everything"
+    saved = "Not everything" if session.campaign.log.is_waiting else "Everything"
     return Response([f"{saved} is saved. Goodbye."], last=True)
 
 
@@ -213,14 +213,14 @@ def leave(evening: Evening, _: Command) -> Response:
         What are my digits? What's my serial number? What were the digits again? Read me my
         stats. Where do things stand? Who is playing? Tell me about my character.""",
 )
-def status(evening: Evening, command: Command) -> Response:
+def status(session: Session, command: Command) -> Response:
     """Show how things stand."""
-    if evening.mode is LOBBY:
+    if session.mode is LOBBY:
         return Response(["No campaign is open yet."])
-    return Response(evening.campaign.run(command, _status))
+    return Response(session.campaign.run(command, _status))
 
 
 def _status(step: CommandStep, command: Command) -> None:
-    step.perform(step.setting.game.status(step.position.state, step.board))
+    step.perform(step.context.game.status(step.position.state, step.board))
     if step.board.counters:
         counters.show(step, command)

@@ -16,7 +16,7 @@ from companion.phrases import Command, dice_from_speech
 from companion.phrases.named_numbers import with_names_replaced
 from companion.replies import Unspoken
 from companion.session.commands.family import Family
-from companion.session.evening import Evening, Response
+from companion.session.session import Response, Session
 from companion.session.step import CommandStep
 from companion.tables import Ambiguous, Draw, Library, Table
 from companion.tables.checking import draw_warnings
@@ -122,12 +122,12 @@ def _parsed(step: CommandStep, notation: str) -> list[Expression]:
 def draw(step: CommandStep, command: Command) -> None:
     """Draw from a table."""
     name = folded(command.argument)
-    if name in step.board.lists and name not in map(folded, step.setting.library.spoken_names()):
-        step.setting.handlers["pick from"](step, command)
+    if name in step.board.lists and name not in map(folded, step.context.library.spoken_names()):
+        step.context.handlers["pick from"](step, command)
         return
     if (table := find_table(step, command.argument)) is None:
         return
-    library = step.setting.library
+    library = step.context.library
     drawn = _deal_row(step, table) if table.is_deck else library.draw(table, step.throw)
     text = f"{drawn.table}, {drawn.total}: {drawn.text}"
     step.keep(Entry("draw", text, player=step.player, faces=drawn.faces))
@@ -138,7 +138,7 @@ def draw(step: CommandStep, command: Command) -> None:
 
 def _deal_row(step: CommandStep, table: Table) -> Draw:
     """We roll, even for players with dice, who would have to roll again for each row gone."""
-    library, pile = step.setting.library, f"table {table.name}"
+    library, pile = step.context.library, f"table {table.name}"
     dealt = step.board.dealt.get(pile, ())
     if (drawn := library.deal(table, dealt, step.throw_unseen)) is None:
         step.say("That table was used up, so I have shuffled it.")
@@ -158,7 +158,7 @@ def warn_once(step: CommandStep, table: Table) -> None:
 def find_table(step: CommandStep, name: str) -> Table | None:
     """Where names collide or are only close, the players say which, or none."""
     try:
-        return step.setting.library.find(name)
+        return step.context.library.find(name)
     except Ambiguous as doubt:
         return ask_which(step, doubt.names)
 
@@ -171,7 +171,7 @@ def ask_which(step: CommandStep, names: Sequence[str]) -> Table | None:
         choices, question = {names[0]: ("yes",)}, f"Did you mean {names[0]}?"
     choices = {**choices, "none": ("no", "neither", "none of those")}
     answer = step.ask(Prompt("table", "choose", question, choices=choices, default="none"))
-    return step.setting.library.find(answer) if answer in names else None
+    return step.context.library.find(answer) if answer in names else None
 
 
 @family.step(
@@ -196,7 +196,7 @@ def odds(step: CommandStep, command: Command) -> None:
 )
 def tables(step: CommandStep, _: Command) -> None:
     """Name the tables."""
-    names = step.setting.library.names()
+    names = step.context.library.names()
     said, rest = names[:_NAMES_WORTH_SAYING], names[_NAMES_WORTH_SAYING:]
     step.say(f"There are {counted(len(names), 'table')}: {listed(said)}.")
     if rest:
@@ -273,13 +273,13 @@ def coin(step: CommandStep, _: Command) -> None:
         "(roll|draw|flip|do) [it|that] again",
         "reroll",
     ),
-    applies=lambda evening, _: evening.state.last_chance is not None,
+    applies=lambda session, _: session.state.last_chance is not None,
 )
-def another(evening: Evening, _: Command) -> Response:
+def another(session: Session, _: Command) -> Response:
     """Make the last roll or draw again."""
-    if evening.state.last_chance is None:
+    if session.state.last_chance is None:
         raise BadInput("Nothing has been rolled or drawn yet this evening.")
-    return Response(evening.campaign.run(evening.state.last_chance))
+    return Response(session.campaign.run(session.state.last_chance))
 
 
 def oracle(chance: int, total: int) -> str:
@@ -308,7 +308,7 @@ def oracle(chance: int, total: int) -> str:
 )
 def idea(step: CommandStep, _: Command) -> None:
     """Offer a spark. It is not recorded."""
-    rulebook = step.setting.game.rulebook
+    rulebook = step.context.game.rulebook
     # A ruleset's or ours, whatever the players' own tables are called.
     library = Library([BUILTIN]).with_tables(rulebook.oracles if rulebook else ())
     action, theme = (

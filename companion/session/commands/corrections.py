@@ -10,9 +10,9 @@ from companion.record.store import Revision, Stored
 from companion.replies import Recording
 from companion.session.answering import correct
 from companion.session.commands.family import Family
-from companion.session.evening import Evening, Response
 from companion.session.prompts import FREE_TEXT
 from companion.session.renaming import Cast
+from companion.session.session import Response, Session
 from companion.session.state import ON_THE_RECORD, WHILE_DICTATING
 from companion.session.step import CommandStep
 from companion.text import folded
@@ -36,24 +36,24 @@ def whole_words(text: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w){re.escape(text)}(?!\w)", re.IGNORECASE)
 
 
-def _where_written(evening: Evening, old: str) -> list[str]:
+def _where_written(session: Session, old: str) -> list[str]:
     """Each way that the word is written in the last name, the last stories and the cast."""
-    texts = [evening.stage.last_name]
-    if campaign := evening.welcome.campaign:
+    texts = [session.stage.last_name]
+    if campaign := session.lobby.campaign:
         stories = campaign.log.entries.last(TOLD, _STORIES_BACK)
         texts += [campaign.story_so_far(), *(each.text for each in stories)]
-        texts += Cast(campaign.log, campaign.setting.game, campaign.position).names
+        texts += Cast(campaign.log, campaign.context.game, campaign.position).names
     return whole_words(old).findall("\n".join(texts))
 
 
-def _is_a_name(evening: Evening, old: str) -> bool:
-    written = _where_written(evening, old)
+def _is_a_name(session: Session, old: str) -> bool:
+    written = _where_written(session, old)
     return bool(written) and all(each[0].isupper() for each in written)
 
 
-def _is_there(evening: Evening, command: Command) -> bool:
+def _is_there(session: Session, command: Command) -> bool:
     """ "Replace fear with hope" is story, unless "fear" has just been written."""
-    return len(command.arguments) != 2 or bool(_where_written(evening, command.arguments[0]))
+    return len(command.arguments) != 2 or bool(_where_written(session, command.arguments[0]))
 
 
 @family.control(
@@ -67,16 +67,16 @@ def _is_there(evening: Evening, command: Command) -> bool:
     applies=_is_there,
     also=("(change|correct) {name} to {name}",),
 )
-def replace_words(evening: Evening, command: Command) -> Response:
+def replace_words(session: Session, command: Command) -> Response:
     """Correct a word in the last story, or a character's name everywhere."""
     old, new = old_and_new(command)
     # An engine writes a name in the middle of a command as any other word.
-    if evening.by_voice and _is_a_name(evening, old):
+    if session.by_voice and _is_a_name(session, old):
         new = with_capitals(new)
-    name, count = whole_words(old).subn(lambda _: new, evening.stage.last_name)
+    name, count = whole_words(old).subn(lambda _: new, session.stage.last_name)
     if count:
-        return correct(evening, name)
-    return Response(evening.campaign.run(Command("replace", (old, new)), _replace_in_stories))
+        return correct(session, name)
+    return Response(session.campaign.run(Command("replace", (old, new)), _replace_in_stories))
 
 
 @family.step(
@@ -102,7 +102,7 @@ def rename(step: CommandStep, command: Command) -> None:
 
 
 def _cast(step: CommandStep) -> Cast:
-    return Cast(step.log, step.setting.game, step.position)
+    return Cast(step.log, step.context.game, step.position)
 
 
 def _rename(step: CommandStep, cast: Cast, old: str, new: str) -> None:
@@ -120,13 +120,13 @@ def _rename(step: CommandStep, cast: Cast, old: str, new: str) -> None:
     like="""Let me spell that for you. I'll give it to you letter by letter. You spelled it
         wrong.""",
 )
-def spell(evening: Evening, _: Command) -> Response:
+def spell(session: Session, _: Command) -> Response:
     """Give a name or a word letter by letter."""
-    name = evening.stage.last_name
-    if not name and evening.prompt.kind not in FREE_TEXT:
+    name = session.stage.last_name
+    if not name and session.prompt.kind not in FREE_TEXT:
         raise BadInput("There is no name or story here to spell a word of.")
     question = f"Spell {f'what {name} should be' if name else 'it'}, letter by letter."
-    evening.state.ask(FollowUp(question, spelling=True))
+    session.state.ask(FollowUp(question, spelling=True))
     return Response([question])
 
 

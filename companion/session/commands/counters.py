@@ -10,7 +10,7 @@ from companion.games.seats import clean_name
 from companion.games.sheet import in_words
 from companion.phrases import Command
 from companion.session.commands.family import Family
-from companion.session.evening import Evening
+from companion.session.session import Session
 from companion.session.step import CommandStep
 from companion.text import listed
 
@@ -23,15 +23,15 @@ NAME_FIRST = rf"(?P<name>.+?) (?:to )?{_NUMBER}"
 _BOUNDS = r"(.+?) (?:from |between )?([-+]?\d{1,9}) (?:to |and )?([-+]?\d{1,9})"
 
 
-def _exists(evening: Evening, command: Command) -> bool:
-    return evening.campaign.position.board.counter(unadorned(command.argument)) is not None
+def _exists(session: Session, command: Command) -> bool:
+    return session.campaign.position.board.counter(unadorned(command.argument)) is not None
 
 
-def _may_be_lowered(evening: Evening, command: Command) -> bool:
+def _may_be_lowered(session: Session, command: Command) -> bool:
     """ "Take two from the pile" is story, unless there is a pile."""
     name = command.arguments[-1] if command.arguments else ""
     return not re.match("(?i)(the|an?|his|her|their) ", name) or _exists(
-        evening, Command("", (name,))
+        session, Command("", (name,))
     )
 
 
@@ -57,7 +57,7 @@ def _may_be_lowered(evening: Evening, command: Command) -> bool:
 def add(step: CommandStep, command: Command) -> None:
     """Raise a counter, or start one."""
     if " to " in command.argument and not re.match(rf"{_NUMBER} ", command.argument):
-        step.setting.handlers["put"](step, command)
+        step.context.handlers["put"](step, command)
         return
     name, number = read(command, _NUMBER_FIRST, "add 1 to supplies")
     counter = step.board.counter(name) or Counter(name)

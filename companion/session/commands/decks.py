@@ -32,7 +32,7 @@ _PACK = (*PACK, *JOKERS)
 )
 def prompt(step: CommandStep, command: Command) -> None:
     """Deal a prompt, with no repeats. Any table is a deck."""
-    library = step.setting.library
+    library = step.context.library
     if (deck := find_table(step, command.argument or step.position.deck or _FIRST_DECK)) is None:
         return
     cards = [row.text for row in deck.rows]

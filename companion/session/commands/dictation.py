@@ -7,7 +7,7 @@ from companion.record.store import Revision
 from companion.replies import Unspoken
 from companion.session import other_reading, stories
 from companion.session.commands.family import Family
-from companion.session.evening import Evening, Response
+from companion.session.session import Response, Session
 from companion.session.state import AT_A_STORY, IN_PLAY, PAUSED, WHILE_DICTATING
 
 family = Family("Dictation")
@@ -22,9 +22,9 @@ _EMPTY = "There is nothing in this story yet."
     modes=AT_A_STORY,
     unprompted_in=AT_A_STORY,
 )
-def start(evening: Evening, _: Command) -> Response:
+def start(session: Session, _: Command) -> Response:
     """Leave out what has been said since the question, and take down the story from here."""
-    stories.start(evening)
+    stories.start(session)
     return Response([Unspoken("Listening.")], asks="nothing", tone=Tone.LISTENING)
 
 
@@ -69,17 +69,17 @@ def start(evening: Evening, _: Command) -> Response:
     modes=AT_A_STORY,
     unprompted_in=AT_A_STORY,
 )
-def end(evening: Evening, _: Command) -> Response:
+def end(session: Session, _: Command) -> Response:
     """Keep the story, and go on."""
-    stories.keep_held(evening)
-    with evening.campaign.going_on():
-        is_empty = not evening.campaign.has_open_story()
+    stories.keep_held(session)
+    with session.campaign.going_on():
+        is_empty = not session.campaign.has_open_story()
         # Someone may have told it unheard, or have closed the last story twice.
-        state = evening.state
+        state = session.state
         is_meant = state.question.story_started or state.refusal.startswith(_EMPTY)
-        if is_empty and evening.by_voice and not (is_meant or evening.prompt.takes_commands):
+        if is_empty and session.by_voice and not (is_meant or session.prompt.takes_commands):
             raise BadInput(f'{_EMPTY} Tell it, or say "skip".')
-        response = stories.close(evening)
+        response = stories.close(session)
     return response.remarking("There was nothing in that story.") if is_empty else response
 
 
@@ -96,11 +96,11 @@ def end(evening: Evening, _: Command) -> Response:
         That wasn't part of the story. Leave that out.""",
     unprompted_in=WHILE_DICTATING,
 )
-def scratch(evening: Evening, _: Command) -> Response:
+def scratch(session: Session, _: Command) -> Response:
     """Drop the last phrase. With no story open, it is `undo`."""
-    campaign = evening.campaign
-    if evening.state.held:
-        evening.state.drop_held(-1)
+    campaign = session.campaign
+    if session.state.held:
+        session.state.drop_held(-1)
     elif campaign.log.open_draft() == campaign.position.question and campaign.has_open_story():
         campaign.undo()
     else:
@@ -118,12 +118,12 @@ def scratch(evening: Evening, _: Command) -> Response:
     modes=AT_A_STORY,
     unprompted_in=WHILE_DICTATING,
 )
-def start_over(evening: Evening, _: Command) -> Response:
+def start_over(session: Session, _: Command) -> Response:
     """Drop the story so far."""
-    campaign = evening.campaign
+    campaign = session.campaign
     campaign.log.gather()
     phrases = campaign.log.entries.answering(campaign.underlying_question)
-    if not (evening.state.release() or phrases):
+    if not (session.state.release() or phrases):
         raise BadInput(_EMPTY)
     step = campaign.new_step()
     step.revisions += [Revision(each.id, "live", False) for each in phrases]
@@ -139,16 +139,16 @@ def start_over(evening: Evening, _: Command) -> Response:
     modes=IN_PLAY | {PAUSED},
     unprompted_in=AT_A_STORY | {PAUSED},
 )
-def keep(evening: Evening, _: Command) -> Response:
+def keep(session: Session, _: Command) -> Response:
     """Make story of the last line, and take back what it did as a command."""
-    line = evening.state.not_kept
+    line = session.state.not_kept
     if line:
-        return other_reading.keep(evening, line)
-    if evening.mode is PAUSED:
+        return other_reading.keep(session, line)
+    if session.mode is PAUSED:
         raise BadInput(PAUSED.refusal)
-    if not evening.state.held:
+    if not session.state.held:
         raise BadInput("Everything that you told is already kept.")
-    stories.keep_held(evening)
+    stories.keep_held(session)
     return Response(['It is kept. Add to it, or say "end story".'], tone=Tone.SAVED)
 
 
@@ -162,17 +162,17 @@ def keep(evening: Evening, _: Command) -> Response:
     unprompted_in=WHILE_DICTATING,
     cues=("read",),
 )
-def read_back(evening: Evening, _: Command) -> Response:
+def read_back(session: Session, _: Command) -> Response:
     """Hear the story so far."""
-    if evening.state.held:
+    if session.state.held:
         return Response(['I am holding what was said, unseen. Say "keep that" first.'])
-    return Response([evening.campaign.last_story() or "Nothing has been told yet."])
+    return Response([session.campaign.last_story() or "Nothing has been told yet."])
 
 
 @family.control(
     "new paragraph", also=("next paragraph",), modes=AT_A_STORY, unprompted_in=WHILE_DICTATING
 )
-def paragraph(evening: Evening, _: Command) -> Response:
+def paragraph(session: Session, _: Command) -> Response:
     """Start a paragraph."""
-    evening.state.break_paragraph(is_due=True)
+    session.state.break_paragraph(is_due=True)
     return Response([Unspoken("New paragraph.")], asks="nothing", tone=Tone.SAVED)

@@ -10,12 +10,12 @@ from typing import Any, TypeVar
 
 from companion.phrases import Command, Phrase
 from companion.phrases.templates import sentences
-from companion.session.evening import Evening, Response
 from companion.session.rows import Row
+from companion.session.session import Response, Session
 from companion.session.step import CommandStep
 
 Stepper = TypeVar("Stepper", bound=Callable[[CommandStep, Command], None])
-Control = TypeVar("Control", bound=Callable[[Evening, Command], Response])
+Control = TypeVar("Control", bound=Callable[[Session, Command], Response])
 
 
 @dataclass

@@ -13,7 +13,7 @@ from companion.phrases import Command
 from companion.replies import Aloud
 from companion.session.commands import counters
 from companion.session.commands.family import Family
-from companion.session.evening import Evening
+from companion.session.session import Session
 from companion.session.step import CommandStep
 from companion.text import folded, listed
 
@@ -27,9 +27,9 @@ def _is_prose(place: str, board: Board) -> bool:
     )
 
 
-def _may_be_put(evening: Evening, command: Command) -> bool:
+def _may_be_put(session: Session, command: Command) -> bool:
     return not (
-        command.arguments and _is_prose(command.arguments[-1], evening.campaign.position.board)
+        command.arguments and _is_prose(command.arguments[-1], session.campaign.position.board)
     )
 
 

@@ -7,7 +7,7 @@ from companion.phrases.numbers import whole_number
 from companion.phrases.words import words_and_signs
 from companion.session.commands import chance
 from companion.session.commands.family import Family
-from companion.session.evening import Evening
+from companion.session.session import Session
 from companion.session.step import CommandStep
 from companion.tables import Library, Table
 from companion.tables.cards import Card, read_card
@@ -15,10 +15,10 @@ from companion.tables.cards import Card, read_card
 family = Family("Dice, tables and cards")
 
 
-def _has_a_table(evening: Evening, command: Command) -> bool:
+def _has_a_table(session: Session, command: Command) -> bool:
     """With no table of cards, "The queen of spades" is a line of the story."""
     is_only_a_card = len(command.arguments) == 1 and read_card(command.argument)
-    return not is_only_a_card or bool(_decks(evening.campaign.setting.library))
+    return not is_only_a_card or bool(_decks(session.campaign.context.library))
 
 
 @family.step(
@@ -42,7 +42,7 @@ def look_up(step: CommandStep, command: Command) -> None:
     if table is None:
         return
     step.board, visit = step.board.visited(table.name, _row_of(table, key))
-    found = step.setting.library.look_up(table, key, step.throw_unseen, visit)
+    found = step.context.library.look_up(table, key, step.throw_unseen, visit)
     topic = f"{table.name}, {found.key}"
     step.say(f"{topic}:")
     step.pose(Entry("draw", found.text, topic, player=step.player))
@@ -59,7 +59,7 @@ def _row_of(table: Table, key: int | Card) -> int | None:
 
 def _usual_table(step: CommandStep, key: int | Card) -> Table | None:
     """The last one looked up in. For a card, failing that, one that is keyed by cards."""
-    library, last = step.setting.library, step.position.looked_up
+    library, last = step.context.library, step.position.looked_up
     if last in library.names() and (table := library.find(last)).has_cards == isinstance(key, Card):
         return table
     if isinstance(key, int):

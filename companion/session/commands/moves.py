@@ -19,8 +19,8 @@ from companion.phrases.named_numbers import adds_in
 from companion.phrases.words import words
 from companion.session.commands import assets, counters, tracks
 from companion.session.commands.family import Family
-from companion.session.evening import Evening
 from companion.session.rows import Row
+from companion.session.session import Session
 from companion.session.step import ROLL_FOR_ME, CommandStep
 from companion.text import listed
 
@@ -71,8 +71,8 @@ def _phrase(name: str, move: Move) -> Phrase:
     )
 
 
-def _can_be_made(move: Move, evening: Evening, _: Command) -> bool:
-    return not move.asset or move.asset in evening.campaign.position.board.lists.get(ASSETS, ())
+def _can_be_made(move: Move, session: Session, _: Command) -> bool:
+    return not move.asset or move.asset in session.campaign.position.board.lists.get(ASSETS, ())
 
 
 def _make(move: Move, step: CommandStep, command: Command) -> None:
@@ -93,11 +93,11 @@ def _action_roll(move: Move, step: CommandStep, given: str) -> None:
     die, *challenge = faces = _throw(step, [_D6, _D10, _D10], "the d6, and then both d10s")
     stat, momentum = _value(way, step.board), _momentum(step.board)
     is_cancelled = momentum == -die
-    total = die * (not is_cancelled) + stat + adds
+    total = (die if not is_cancelled else 0) + stat + adds
     score = min(total, BEST_SCORE)
     working = f"{die}, cancelled by momentum" if is_cancelled else str(die)
     working += "".join(f", {'minus' if n < 0 else 'plus'} {abs(n)}" for n in (stat, adds) if n)
-    working += f". Score {said(score)}{', the most there is' * (total > score)}"
+    working += f". Score {said(score)}{', the most there is' if total > score else ''}"
     _resolve(step, move, f"{move.name} with {way.name}: {working}", score, faces)
     step.update(state=replace(step.position.state, burnable_at=step.position.game_question))
     if _beaten(momentum, challenge) > _beaten(score, challenge):
@@ -173,7 +173,7 @@ def _tracks(move: Move, board: Board, given: str) -> list[Counter]:
         found = [each for each in tracks.under_way(board) if each.ticks_per_mark]
     if not found:
         advice = 'Start one like this: "start a dangerous track called the crossing".'
-        raise BadInput(f"There is no {'such ' * bool(given)}track to roll against. {advice}")
+        raise BadInput(f"There is no {'such ' if given else ''}track to roll against. {advice}")
     return found
 
 

@@ -10,7 +10,7 @@ from companion.games.seats import clean_name
 from companion.phrases import Command
 from companion.record.store import Stored
 from companion.session.commands.family import Family
-from companion.session.evening import Evening
+from companion.session.session import Session
 from companion.session.step import CommandStep
 from companion.text import counted, excerpt, folded
 
@@ -74,10 +74,10 @@ def _remember(step: CommandStep, command: Command, caption: str, asking: str) ->
     step.label = f"remembering {name}"
 
 
-def _is_someone(evening: Evening, command: Command) -> bool:
+def _is_someone(session: Session, command: Command) -> bool:
     """ "Who is knocking?" is story."""
     name = command.argument
-    return not name.islower() or bool(evening.campaign.log.entries.mentioning(name))
+    return not name.islower() or bool(session.campaign.log.entries.mentioning(name))
 
 
 @family.step(

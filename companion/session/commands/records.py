@@ -15,7 +15,7 @@ from companion.record.store.search import search as find
 from companion.replies import Unspoken
 from companion.session.commands.family import Family
 from companion.session.commands.tracks import under_way
-from companion.session.evening import Evening, Response
+from companion.session.session import Response, Session
 from companion.session.step import CommandStep
 from companion.text import counted, excerpt, folded, listed
 
@@ -107,7 +107,7 @@ def _standing(step: CommandStep) -> list[Counter]:
     """In free play: the tracks and clocks under way, and then the counters that are no stats."""
     if not step.game_prompt.takes_commands:
         return []
-    stats = rulebook.stats if (rulebook := step.setting.game.rulebook) else ()
+    stats = rulebook.stats if (rulebook := step.context.game.rulebook) else ()
     others = (each for each in step.board.counters if not (each.size or each.name in stats))
     return [*under_way(step.board), *others]
 
@@ -182,16 +182,16 @@ def choose_cards(step: CommandStep, command: Command) -> None:
     like="""Make the book. Write up the story as a file. Export the journal. Save the chronicle
         as a document.""",
 )
-def export_chronicle(evening: Evening, command: Command) -> Response:
+def export_chronicle(session: Session, command: Command) -> Response:
     """Write the chronicle, as md, html, json, epub, pdf or lonelog."""
     kind = folded(command.argument) or "md"
     if kind not in FORMATS:
         raise BadInput(f"The chronicle can be written as {listed(FORMATS, 'or')}.")
-    if evening.controls.speaker and evening.campaign.fair_copies.are_pending:
-        evening.controls.speaker.say(["One moment, while I finish the fair copies."])
-    evening.campaign.finish_fair_copies()
+    if session.controls.speaker and session.campaign.fair_copies.are_pending:
+        session.controls.speaker.say(["One moment, while I finish the fair copies."])
+    session.campaign.finish_fair_copies()
     try:
-        path = export(evening.campaign.log, options=Options(kind))
+        path = export(session.campaign.log, options=Options(kind))
     except CompanionError as error:  # A missing library must not end the evening.
         raise BadInput(str(error)) from error
     return Response(["The chronicle is written.", Unspoken(str(path))])

@@ -11,8 +11,8 @@ from companion.record.store import Erasure, Log, Revision
 from companion.record.store.patches import without_gaps
 from companion.replies import Wipe
 from companion.session.commands.family import Family
-from companion.session.evening import Evening, Response
 from companion.session.position import decode, encode
+from companion.session.session import Response, Session
 from companion.session.state import ALWAYS, ASLEEP, IN_PLAY, LOBBY, PAUSED
 from companion.session.step import CommandStep, Step
 from companion.text import excerpt
@@ -68,7 +68,7 @@ def x_card(step: CommandStep, _: Command) -> None:
 
 def _unquote(step: CommandStep, stories: list[str]) -> None:
     """So that the game never reads out what was struck."""
-    game = step.setting.game
+    game = step.context.game
     erasure = Erasure(names=list(map(as_quoted, stories)), answers_in=game.answers_in)
     step.position = decode(without_gaps(erasure.cleaned(encode(step.position))), game)
 
@@ -101,10 +101,10 @@ def _unquote(step: CommandStep, stories: list[str]) -> None:
         take a short break. Put the game on hold. We're breaking for five minutes. Don't
         record this next part.""",
 )
-def pause(evening: Evening, _: Command) -> Response:
+def pause(session: Session, _: Command) -> Response:
     """Store nothing until you resume."""
-    evening.campaign.set_paused(True)
-    evening.state.pause()
+    session.campaign.set_paused(True)
+    session.state.pause()
     return Response(["Paused. Nothing is stored until you resume."], asks="whole")
 
 
@@ -124,9 +124,9 @@ def pause(evening: Evening, _: Command) -> Response:
     like="""Let's continue. Carry on. We're ready to play again. The break is over. Start
         recording again.""",
 )
-def resume(evening: Evening, _: Command) -> Response:
+def resume(session: Session, _: Command) -> Response:
     """Go on after a pause."""
-    evening.campaign.set_paused(False)
+    session.campaign.set_paused(False)
     return Response(["We are on the record."], asks="whole")
 
 
@@ -167,7 +167,7 @@ def unveil(step: CommandStep, _: Command) -> None:
 
 def choose_text(step: CommandStep, command: Command) -> None:
     # A veil that was asked for while this question was open stays.
-    if step.ask(TEXT_QUESTION) == "veiled" or step.setting.script.veiled:
+    if step.ask(TEXT_QUESTION) == "veiled" or step.context.script.veiled:
         veil(step, command)
     step.label = "the choice of text"
 
@@ -175,17 +175,17 @@ def choose_text(step: CommandStep, command: Command) -> None:
 def _set_veil(step: CommandStep, veiled: bool) -> None:
     """Not part of any step, so that no undo lifts a veil."""
     step.log.set_veiled(veiled)
-    step.setting.script.veiled = veiled
+    step.context.script.veiled = veiled
 
 
 def _finder(step: Step, log: Log) -> Forgetting:
-    answers_in = step.setting.game.answers_in
+    answers_in = step.context.game.answers_in
     answers = getattr(step.position.state, answers_in) if answers_in else {}
-    return Forgetting(log.entries, step.board, step.position.question, answers, step.setting.game)
+    return Forgetting(log.entries, step.board, step.position.question, answers, step.context.game)
 
 
-def _is_there(evening: Evening, command: Command) -> bool:
-    finder = _finder(evening.campaign.new_step(), evening.campaign.log)
+def _is_there(session: Session, command: Command) -> bool:
+    finder = _finder(session.campaign.new_step(), session.campaign.log)
     return not command.argument or finder.find(command.argument) is not None
 
 

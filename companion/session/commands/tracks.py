@@ -13,7 +13,7 @@ from companion.phrases import Command
 from companion.phrases.words import parts_of, words
 from companion.session.commands import counters
 from companion.session.commands.family import Family
-from companion.session.evening import Evening
+from companion.session.session import Session
 from companion.session.step import CommandStep
 from companion.text import listed
 
@@ -52,12 +52,12 @@ def _find(step: CommandStep, given: str) -> Counter:
     return which(step, found or [counters.existing(step, name, f"clock {name} 6")])
 
 
-def _exists(evening: Evening, command: Command) -> bool:
-    return bool(matching(evening.campaign.position.board, _how_often(command)[0]))
+def _exists(session: Session, command: Command) -> bool:
+    return bool(matching(session.campaign.position.board, _how_often(command)[0]))
 
 
-def _is_open(evening: Evening, command: Command) -> bool:
-    return any(each.size for each in matching(evening.campaign.position.board, command.argument))
+def _is_open(session: Session, command: Command) -> bool:
+    return any(each.size for each in matching(session.campaign.position.board, command.argument))
 
 
 @family.step(
@@ -71,7 +71,7 @@ def _is_open(evening: Evening, command: Command) -> bool:
 )
 def clock(step: CommandStep, command: Command) -> None:
     """Start a clock: a counter that fills. `3/8` is three of eight."""
-    between = r"\s*/\s*|\s+of\s+" + r"|\s+" * (len(command.arguments) == 3)
+    between = r"\s*/\s*|\s+of\s+" + (r"|\s+" if len(command.arguments) == 3 else "")
     filled = re.fullmatch(rf"(.+?) (\d{{1,9}})(?:{between})(\d{{1,9}})", command.argument)
     if filled:
         name, size = counters.bare(filled[1]), int(filled[3])

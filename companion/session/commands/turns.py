@@ -6,7 +6,7 @@ from companion.errors import BadInput
 from companion.games.seats import find_player
 from companion.phrases import Command
 from companion.session.commands.family import Family
-from companion.session.evening import Evening
+from companion.session.session import Session
 from companion.session.step import CommandStep
 
 family = Family("People and turns")
@@ -27,10 +27,10 @@ def whose_turn(step: CommandStep, command: Command) -> None:
         step.say(f"It is {player}'s turn." if player else "This question is for everyone.")
 
 
-def _can_be_passed(evening: Evening, command: Command) -> bool:
+def _can_be_passed(session: Session, command: Command) -> bool:
     """Where the turn cannot move, "pass" skips the question instead."""
-    campaign = evening.campaign
-    game, state, board = campaign.setting.game, campaign.position.state, campaign.position.board
+    campaign = session.campaign
+    game, state, board = campaign.context.game, campaign.position.state, campaign.position.board
     following = game.prompt(state, board.passed(campaign.players))
     return bool(command.arguments) or following.player != game.prompt(state, board).player
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from companion.errors import BadInput
 from companion.phrases import Command
 from companion.session.commands.family import Family
-from companion.session.evening import Evening, Response
+from companion.session.session import Response, Session
 from companion.session.state import ALWAYS, ASLEEP, ON_THE_RECORD
 from companion.settings import FASTEST, LOUDEST, SLOWEST, SOFTEST, Settings
 from companion.text import folded
@@ -26,22 +26,22 @@ _VOLUME_STEP = 2**0.5  # times: 3 dB
         task. Stop the process. Stop reading. Quit doing that. Cease. Discontinue that. Will
         you ever stop talking? I don't want you to talk.""",
 )
-def stop(evening: Evening, _: Command) -> Response:
+def stop(session: Session, _: Command) -> Response:
     """Stop the speech."""
-    if evening.controls.speaker:
-        evening.controls.speaker.stop()
-    if evening.by_voice and not evening.was_speaking:
-        return _done(f"I am not speaking. To stop playing, say {evening.addressed('goodbye')}.")
+    if session.controls.speaker:
+        session.controls.speaker.stop()
+    if session.by_voice and not session.was_speaking:
+        return _done(f"I am not speaking. To stop playing, say {session.addressed('goodbye')}.")
     return _done()
 
 
 @family.control("go to sleep", "stop listening", modes=ON_THE_RECORD)
-def sleep(evening: Evening, _: Command) -> Response:
+def sleep(session: Session, _: Command) -> Response:
     """Hear nothing but the safety words until woken."""
-    evening.controls.need_listener()
-    evening.state.sleep(True)
+    session.controls.need_listener()
+    session.state.sleep(True)
     return _done(
-        f'I am asleep. Say "{evening.controls.settings.wake_word}, wake up" when you want me.'
+        f'I am asleep. Say "{session.controls.settings.wake_word}, wake up" when you want me.'
     )
 
 
@@ -50,10 +50,10 @@ def sleep(evening: Evening, _: Command) -> Response:
     modes=ON_THE_RECORD | {ASLEEP},
     like="""Start listening again. Are you awake?""",
 )
-def wake(evening: Evening, _: Command) -> Response:
+def wake(session: Session, _: Command) -> Response:
     """Listen again."""
-    evening.state.sleep(False)
-    return Response(["I am listening."], asks="nothing" if evening.mid_story else "whole")
+    session.state.sleep(False)
+    return Response(["I am listening."], asks="nothing" if session.mid_story else "whole")
 
 
 @family.control(
@@ -65,9 +65,9 @@ def wake(evening: Evening, _: Command) -> Response:
         keep up with you. Not so fast. Read at a slower pace. Slow your voice down. Ease off
         the pace when you talk. Don't rush your words. A little slower.""",
 )
-def slower(evening: Evening, _: Command) -> Response:
+def slower(session: Session, _: Command) -> Response:
     """Speak more slowly."""
-    return _change_speed(evening, -_SPEED_STEP)
+    return _change_speed(session, -_SPEED_STEP)
 
 
 @family.control(
@@ -80,9 +80,9 @@ def slower(evening: Evening, _: Command) -> Response:
         it up. Pick up the pace of your speech. Change how fast you talk. Adjust the speech
         rate. Speed up your answers. A little quicker. You can go faster than that.""",
 )
-def faster(evening: Evening, _: Command) -> Response:
+def faster(session: Session, _: Command) -> Response:
     """Speak faster."""
-    return _change_speed(evening, _SPEED_STEP)
+    return _change_speed(session, _SPEED_STEP)
 
 
 @family.control(
@@ -92,9 +92,9 @@ def faster(evening: Evening, _: Command) -> Response:
     like="""Talk normally again. Reset your speaking speed.""",
     cues=("normal speed",),
 )
-def normal_speed(evening: Evening, _: Command) -> Response:
+def normal_speed(session: Session, _: Command) -> Response:
     """Speak at the speed that it started with."""
-    evening.controls.change(speed=Settings().speed)
+    session.controls.change(speed=Settings().speed)
     return _done("This is my normal speed.")
 
 
@@ -109,9 +109,9 @@ def normal_speed(evening: Evening, _: Command) -> Response:
     modes=ON_THE_RECORD,
     cues=("volume",),
 )
-def louder(evening: Evening, _: Command) -> Response:
+def louder(session: Session, _: Command) -> Response:
     """Speak louder."""
-    return _change_volume(evening, _VOLUME_STEP)
+    return _change_volume(session, _VOLUME_STEP)
 
 
 @family.control(
@@ -123,9 +123,9 @@ def louder(evening: Evening, _: Command) -> Response:
         Bring the sound down a notch.""",
     modes=ON_THE_RECORD,
 )
-def quieter(evening: Evening, _: Command) -> Response:
+def quieter(session: Session, _: Command) -> Response:
     """Speak more quietly."""
-    return _change_volume(evening, 1 / _VOLUME_STEP)
+    return _change_volume(session, 1 / _VOLUME_STEP)
 
 
 @family.control(
@@ -138,13 +138,13 @@ def quieter(evening: Evening, _: Command) -> Response:
     modes=ON_THE_RECORD,
     like="""Use a different voice. I don't like this voice.""",
 )
-def voice(evening: Evening, command: Command) -> Response:
+def voice(session: Session, command: Command) -> Response:
     """Use the next voice, or the one named."""
-    voices = evening.controls.need_speaker().voices()
+    voices = session.controls.need_speaker().voices()
     in_order = sorted(voices)
     following = in_order[(in_order.index(voices[0]) + 1) % len(voices)]
     name = _pick(command.argument, in_order, "voice") if command.argument else following
-    evening.controls.change(voice=name)
+    session.controls.change(voice=name)
     return _done(f"This voice is {name}.")
 
 
@@ -157,9 +157,9 @@ def voice(evening: Evening, command: Command) -> Response:
     say="use microphone two",
     modes=ON_THE_RECORD,
 )
-def microphone(evening: Evening, command: Command) -> Response:
+def microphone(session: Session, command: Command) -> Response:
     """List the microphones, or choose one."""
-    return _device(evening, command, evening.controls.need_listener().devices())
+    return _device(session, command, session.controls.need_listener().devices())
 
 
 @family.control(
@@ -171,9 +171,9 @@ def microphone(evening: Evening, command: Command) -> Response:
     say="list the speakers",
     modes=ON_THE_RECORD,
 )
-def speaker(evening: Evening, command: Command) -> Response:
+def speaker(session: Session, command: Command) -> Response:
     """List the speakers, or choose one."""
-    return _device(evening, command, evening.controls.need_speaker().devices())
+    return _device(session, command, session.controls.need_speaker().devices())
 
 
 @family.control(
@@ -185,40 +185,40 @@ def speaker(evening: Evening, command: Command) -> Response:
     say="change the wake word to sergeant",
     modes=ON_THE_RECORD,
 )
-def wake_word(evening: Evening, command: Command) -> Response:
+def wake_word(session: Session, command: Command) -> Response:
     """Change the wake word."""
-    evening.controls.change(wake_word=folded(command.argument))
-    return _done(f"The wake word is now {evening.controls.settings.wake_word}.")
+    session.controls.change(wake_word=folded(command.argument))
+    return _done(f"The wake word is now {session.controls.settings.wake_word}.")
 
 
 def _done(*lines: str) -> Response:
     return Response(lines, asks="nothing")
 
 
-def _change_speed(evening: Evening, change: float) -> Response:
-    before = evening.controls.settings.speed
+def _change_speed(session: Session, change: float) -> Response:
+    before = session.controls.settings.speed
     speed = round(min(max(before + change, SLOWEST), FASTEST), 2)
     if speed == before:
         raise BadInput(f"That is as {'fast' if change > 0 else 'slow'} as I go.")
-    evening.controls.change(speed=speed)
+    session.controls.change(speed=speed)
     return _done("Faster, like this." if change > 0 else "Slower, like this.")
 
 
-def _change_volume(evening: Evening, factor: float) -> Response:
-    before = evening.controls.settings.volume
+def _change_volume(session: Session, factor: float) -> Response:
+    before = session.controls.settings.volume
     volume = round(min(max(before * factor, SOFTEST), LOUDEST), 3)
     if abs(volume - before) < 0.01:
         raise BadInput(f"That is as {'loud' if factor > 1 else 'quiet'} as I go.")
-    evening.controls.change(volume=volume)
+    session.controls.change(volume=volume)
     return _done("Louder, like this." if factor > 1 else "Quieter, like this.")
 
 
-def _device(evening: Evening, command: Command, names: Sequence[str]) -> Response:
+def _device(session: Session, command: Command, names: Sequence[str]) -> Response:
     kind = command.name
     if not command.argument:
         return _done(*_numbered(names), f'Say "use {kind}" and its number.')
     name = _pick(command.argument, names, kind)
-    evening.controls.change(**{kind: name})
+    session.controls.change(**{kind: name})
     return _done(f"The {kind} is now {name}.")
 
 

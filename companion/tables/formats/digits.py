@@ -21,7 +21,9 @@ def digit_dice(header: str) -> list[int]:
 def notation(sides: list[int]) -> str:
     if sides == [6, 6]:
         return "d66"
-    terms = (f"1d{'0' * (n == 66)}{n}*{v}" for n, v in zip(sides, _values(sides), strict=True))
+    terms = (
+        f"1d{'0' if n == 66 else ''}{n}*{v}" for n, v in zip(sides, _values(sides), strict=True)
+    )
     return "+".join(terms).removesuffix("*1")
 
 

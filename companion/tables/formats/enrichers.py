@@ -43,7 +43,7 @@ def _reference(match: re.Match[str]) -> str:
 def _command(match: re.Match[str]) -> str:
     command, formula, label = match[1], match[2].partition("#")[0].strip(), match[3]
     if command not in _ROLLS:
-        return label or _words(formula) + f" {command}" * (command in ("save", "check"))
+        return label or _words(formula) + (f" {command}" if command in ("save", "check") else "")
     rolled = inline_dice(re.sub(r"\[[^\[\]]*\]", "", formula))
     if label and formula in label:
         return label.replace(formula, rolled, 1)

@@ -12,9 +12,11 @@ _BETWEEN_MARKS = re.compile(r"(\W*)([A-Za-z .-]+?)((?:['’]s)?\W*)")
 _LONGEST_SPAN = 3  # words that one name may have been written as
 _MOST_TRIED = 6  # spans in one phrase, since each costs a pass through the model
 _MOST_UNLIKE = 0.55  # the share of the sounds that may differ
-# How much worse a name may fit than the words that were written, in log probability: to start with,
-# for each unit of the engine's doubt, if the words are odd, and if they have no sound in common.
-_NAME_GAP, _PER_DOUBT, _IF_ODD, _IF_UNLIKE = 4.5, 5, 5, -12
+# How much worse a name may fit than the words that were written. All are in log probability.
+_NAME_GAP = 4.5  # to start with
+_PER_DOUBT = 5  # more for each unit of the engine's doubt
+_IF_ODD = 5  # more if the words are odd
+_IF_UNLIKE = -12  # if they have no sound in common
 
 
 def with_names(reading: Reading, names: Sequence[str], gap: Callable[[str, str], float]) -> str:
@@ -45,7 +47,7 @@ def _guesses(reading: Reading, names: list[str]) -> Iterator[tuple[float, list[i
         in_sentence = start > 0 and written[start - 1][-1:] not in ".?!"
         is_name = in_sentence and said.istitle() and said != "I"
         is_odd = is_name or not all(map(in_dictionary, words(said)))
-        suspicion = _PER_DOUBT * sum(reading.doubts[start:stop]) + _IF_ODD * is_odd
+        suspicion = _PER_DOUBT * sum(reading.doubts[start:stop]) + (_IF_ODD if is_odd else 0)
         for name in names if suspicion > 0.5 else ():
             apart = unlikeness(said, name)
             allowed = _NAME_GAP + suspicion + _IF_UNLIKE * apart

@@ -138,7 +138,7 @@ def _pruned(grown: list[_Path], ended: list[_Path], beam: Beam) -> list[_Path]:
 def _reading(path: _Path, free: _Path, tokens: Tokens, grammar: Grammar) -> Reading:
     doubts: list[float] = []
     for piece, doubt in path.pieces:
-        doubts += [0] * (piece.startswith(SPACE) or not doubts)
+        doubts += [0] if piece.startswith(SPACE) or not doubts else []
         doubts[-1] += doubt
     return Reading(
         text=_OLD_GAP.sub("", tokens.joined([piece for piece, _ in path.pieces]).strip()),

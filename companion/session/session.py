@@ -14,10 +14,10 @@ from companion.ports import Tone
 from companion.replies import Part, Reply
 from companion.session.campaign import OpenCampaign
 from companion.session.controls import Controls
+from companion.session.lobby import Lobby
 from companion.session.prompts import PAUSED_PROMPT
 from companion.session.rows import Row
 from companion.session.state import DICTATING, LOBBY, PAUSED, Mode, State
-from companion.session.welcome import Welcome
 from companion.understanding.context import Likeness
 
 _HINTED_STORIES = 2  # how many story questions of an evening explain dictation
@@ -25,7 +25,7 @@ _HINTED_STORIES = 2  # how many story questions of an evening explain dictation
 
 @dataclass(frozen=True)
 class Response:
-    """What a line did. `Evening.reply` adds the question that follows."""
+    """What a line did. `Session.reply` adds the question that follows."""
 
     parts: Sequence[Part] = ()
     ok: bool = True
@@ -41,8 +41,8 @@ class Response:
 
 
 @dataclass
-class Evening:
-    welcome: Welcome
+class Session:
+    lobby: Lobby
     controls: Controls
     common_rows: Mapping[str, Row]
     fixed_lists: Mapping[str, Sequence[str]]
@@ -55,27 +55,27 @@ class Evening:
     knows_wake_word: bool = False
 
     @property
-    def stage(self) -> OpenCampaign | Welcome:
+    def stage(self) -> OpenCampaign | Lobby:
         """Whichever takes answers now."""
-        return self.welcome.campaign or self.welcome
+        return self.lobby.campaign or self.lobby
 
     @property
     def campaign(self) -> OpenCampaign:
-        if self.welcome.campaign is None:
+        if self.lobby.campaign is None:
             raise BadInput(LOBBY.refusal)
-        return self.welcome.campaign
+        return self.lobby.campaign
 
     @property
     def rows(self) -> Mapping[str, Row]:
-        return self.common_rows if self.mode is LOBBY else self.campaign.setting.rows
+        return self.common_rows if self.mode is LOBBY else self.campaign.context.rows
 
     @property
     def at_table(self) -> bool:
-        return self.welcome.campaign is not None and len(self.campaign.players) > 1
+        return self.lobby.campaign is not None and len(self.campaign.players) > 1
 
     @property
     def mode(self) -> Mode:
-        campaign = self.welcome.campaign
+        campaign = self.lobby.campaign
         return self.state.mode(
             in_lobby=campaign is None,
             paused=campaign is not None and campaign.paused,
@@ -89,8 +89,8 @@ class Evening:
 
     @property
     def underlying_prompt(self) -> Prompt:
-        campaign = self.welcome.campaign
-        return campaign.underlying_prompt if campaign else self.welcome.prompt
+        campaign = self.lobby.campaign
+        return campaign.underlying_prompt if campaign else self.lobby.prompt
 
     @property
     def mid_story(self) -> bool:
@@ -122,7 +122,7 @@ class Evening:
             tone=response.tone,
             last=response.last,
         )
-        if (campaign := self.welcome.campaign) is None:
+        if (campaign := self.lobby.campaign) is None:
             return reply
         question, reminder = campaign.wording(self.prompt), None
         if not is_new and self.prompt.is_filler and response.parts:
@@ -135,15 +135,13 @@ class Evening:
             question=question,
             reminder="" if question in reply.parts else reminder,
             state=campaign.view(),
-            beat=campaign.setting.game.beat,
+            beat=campaign.context.game.beat,
         )
 
     def take_up_question(self) -> bool:
         """Returns whether it is another question than the last reply put."""
-        campaign, prompt = self.welcome.campaign, self.stage.prompt
-        key = (
-            (campaign.position.question, prompt.kind) if campaign else (len(self.welcome.answers),)
-        )
+        campaign, prompt = self.lobby.campaign, self.stage.prompt
+        key = (campaign.position.question, prompt.kind) if campaign else (len(self.lobby.answers),)
         return self.state.take_up_question(key, prompt.kind == "secret")
 
     def _hint(self) -> str:
