@@ -305,7 +305,7 @@ def test_play_offers_what_is_missing_in_one_question_and_once(
     publish(hub, models, "piper")
     shown = scripts_play(answer)
     for words in (
-        "Download 1,124 MB? [Y/n]",
+        "Download 1,123 MB? [Y/n]",
         "969 MB  a fair copy",
         "GPL-3.0",
         "Type s",
