@@ -43,7 +43,7 @@ class Label(NamedTuple):
 
 def head_of(path: Path | str) -> str:
     with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-        return decoded(file.read(_HEAD)).replace("\r\n", "\n")
+        return re.sub(r"\r\n?", "\n", decoded(file.read(_HEAD)))
 
 
 def label_in(head: str) -> Label | None:
