@@ -14,6 +14,7 @@ from companion.games.rulebook import Ability, Asset, Meter, Move, Roll, Rulebook
 from companion.phrases.words import words
 from companion.tables.formats.datasworn import plain_text, read_datasworn
 from companion.tables.formats.jsonfile import Found, Node, read_objects
+from companion.tables.formats.plain import without_markup
 from companion.tables.model import Table
 from companion.tables.names import named_apart
 from companion.text import folded, listed, printable
@@ -21,7 +22,7 @@ from companion.text import folded, listed, printable
 MOST_OF_A_KIND = 2_000  # moves or assets
 MOST_COUNTERS = 50  # stats, meters or tracks
 LONGEST_NAME, LONGEST_TEXT = 100, 20_000  # characters
-_LARGEST = 10**9
+_LEFT_TO_THE_PLAYER = ("asset_option", "attached_asset_control", "attached_asset_option")
 _VERDICTS = ("strong hit", "weak hit", "miss")
 _CREATIVE_COMMONS = re.compile(r"https?://creativecommons\.org/licenses/([a-z-]+)/([\d.]+)/?")
 
@@ -48,7 +49,7 @@ class Package(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.name(Node(), self.top.text("title") or self.top.text("_id"))
+        return self.name(Node(), without_markup(self.top.text("title")) or self.top.text("_id"))
 
     def fault(self, node: Node, sentence: str) -> BadInput:
         return BadInput(f"{self.file}:{node.line}: {sentence}")
@@ -60,10 +61,10 @@ class Package(NamedTuple):
         return name
 
     def number(self, node: Node, key: str, otherwise: int) -> int:
-        value = otherwise if node.get(key) is None else node[key]
-        if type(value) is not int or abs(value) > _LARGEST:
+        given = otherwise if node.get(key) is None else node[key]
+        if not (found := re.fullmatch(r"(-?[0-9]{1,9})(?:\.0)?", str(given))):
             raise self.fault(node, f'"{key}" must be a whole number, of up to nine digits.')
-        return value
+        return int(found[1])
 
     def members(self, node: Node, key: str, most: int) -> dict[str, Node]:
         found = node.get(key) or {}
@@ -175,7 +176,7 @@ class _Reader:
 
     def _counters(self, package: Package, option: Node, own: Node | None) -> list[str]:
         """Those that a roll option may mean."""
-        using = option.text("using")
+        using = folded(option.text("using"))
         if using in ("stat", "condition_meter"):
             known = self._stats | {key: meter.name for key, meter in self._meters.items()}
             if (key := option.text(using)) not in known:
@@ -191,7 +192,11 @@ class _Reader:
                 or any(fnmatchcase(node.text("_id"), pattern) for pattern in patterns)
                 if (control := node.child("controls").child(option.text("control")))
             ]
-        return [name for key, name in self._tracks.items() if using in (key, f"{key}_track")]
+        tracks = [name for key, name in self._tracks.items() if using in (key, f"{key}_track")]
+        if not (tracks or using in _LEFT_TO_THE_PLAYER or using.endswith(("_track", "_legacy"))):
+            sentence = '"using" must be a stat, a meter, an asset\'s control, a track or custom.'
+            raise package.fault(option, sentence)
+        return tracks
 
     def _asset(self, package: Package, node: Node) -> Asset:
         abilities = (

@@ -166,6 +166,7 @@ def broken(path, value):
         ("moves/sea/contents/bail/outcomes", None, "Bail has no text for a strong hit"),
         ("moves/sea/contents/bail/text", "x" * 20_001, "over 20,000 characters"),
         ("moves/sea/contents/bail/trigger/conditions/0/roll_options/0/stat", "luck", '"luck"'),
+        ("moves/sea/contents/bail/trigger/conditions/0/roll_options/0/using", "stat.", '"using"'),
         ("rules/condition_meters/hull/max", "four", '"max" must be a whole number'),
         ("rules/condition_meters/hull/min", 9, 'above its "max"'),
     ],
