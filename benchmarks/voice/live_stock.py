@@ -25,7 +25,7 @@ from companion.voice.speech.engines import SystemEngine
 
 
 def _utterance(chunks: "queue.SimpleQueue[Samples]") -> Samples:
-    detect, _ = open_detector()
+    detect = open_detector()
     held: list[Samples] = []
     quiet = None
     while quiet is None or quiet < PAUSE:
