@@ -25,12 +25,12 @@ from companion.voice.speech.engines import SystemEngine
 
 
 def _utterance(chunks: "queue.SimpleQueue[Samples]") -> Samples:
-    detect = open_detector()
+    detector = open_detector()
     held: list[Samples] = []
     quiet = None
     while quiet is None or quiet < PAUSE:
         held.append(chunks.get())
-        if detect(held[-1]) >= 0.5:
+        if detector.process(held[-1]) >= 0.5:
             quiet = 0.0
         elif quiet is None:
             held = held[-10:]
