@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from companion.errors import BadInput
+
 # As Syncthing, ownCloud, Dropbox, Nextcloud and Obsidian Sync name theirs.
 _CONFLICTED = re.compile(
     r"(.+?)(?:\.sync-conflict-[\w-]+|_conflict-[\d-]+| \([^()]*conflict[^()]*\))(\.\w+)",
@@ -66,3 +68,12 @@ def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
 def write_whole(path: Path, content: str | bytes, private: bool = False) -> None:
     with replacing(path, private) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+def read_within(path: Path, most: int, kind: str) -> bytes:
+    """`kind` is what the file is, such as "A ruleset"."""
+    with path.open("rb") as file:
+        content = file.read(most + 1)
+    if len(content) > most:
+        raise BadInput(f"{path} is too long. {kind} can be {most // 10**6} MB.")
+    return content

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from companion.errors import BadInput
-from companion.files import write_whole
+from companion.files import read_within, write_whole
 from companion.games.copies import RULESET, encoded
 from companion.games.datasworn import Package, read_rulebook
 from companion.text import decoded, printable
@@ -35,14 +35,9 @@ class Source(NamedTuple):
 
     @classmethod
     def at(cls, path: Path) -> "Source":
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise BadInput(f"{path} is too long. A ruleset can be {MAX_BYTES // 10**6} MB.")
-        text, head = decoded(content), _Head()
-        with suppress(
-            ValueError, RecursionError
-        ):  # Reading it whole says what is wrong, and where.
+        text, head = decoded(read_within(path, MAX_BYTES, "A ruleset")), _Head()
+        # Reading it whole says what is wrong, and where.
+        with suppress(ValueError, RecursionError):
             head = msgspec.json.decode(text, type=_Head)
         return cls(path, text, head)
 

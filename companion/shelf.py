@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from companion.errors import BadInput
+from companion.files import read_within
 from companion.games import GAMES, script
 from companion.games.copies import RULESET, GameFile, decoded_as, encoded
 from companion.games.hero import ruleset_game
@@ -116,10 +117,7 @@ class Shelf:
     def edition(self, path: Path) -> Edition:
         if is_ruleset(path):
             raise BadInput(f"{path} is a ruleset, and no game in Markdown.")
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise BadInput(f"{path} is too long. A game file can be {MAX_BYTES // 10**6} MB.")
+        content = read_within(path, MAX_BYTES, "A game file")
         if "\0" in (text := decoded(content)):
             raise BadInput(f"{path} is not text. Save it as Markdown, in UTF-8.")
         return read_edition(text, printable(path.name), self._library.find)

@@ -6,12 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-import msgspec
-
 from companion.games.board import Board
 from companion.games.entry import PASSAGES, QUOTED, TOLD, Kind, as_quoted, person_key
 from companion.games.protocol import Game
-from companion.record.games import game_of
+from companion.record.games import board_in, game_of
 from companion.record.store import Entries, Erasure, Log, Stored
 from companion.record.store.erasure import whole
 from companion.text import folded, joined
@@ -48,8 +46,8 @@ class Forgetting:
     @classmethod
     def of(cls, log: Log, question: int = 0) -> "Forgetting":
         game, stored = game_of(log), json.loads(log.position())
-        board = msgspec.convert(stored.get("board", stored), Board)  # In format 1 it had no key.
-        return cls(log.entries, board, question, stored["state"].get(game.answers_in, {}), game)
+        answers = stored["state"].get(game.answers_in, {})
+        return cls(log.entries, board_in(stored), question, answers, game)
 
     def find(self, wanted: str) -> Target | None:
         """The players' own stories come first, then names, and then what the companion wrote."""

@@ -28,6 +28,10 @@ def game_of(log: Log) -> Game[Any]:
     return file_game(log.campaign.game, [decoded_as(Edition, each.edition) for each in files])
 
 
+def board_in(position: dict[str, Any]) -> Board:
+    return msgspec.convert(position.get("board", position), Board)  # In format 1 it had no key.
+
+
 def sheet_of(log: Log) -> list[tuple[str, str]]:
     """Only free play has one, with or without a ruleset. Another game's board is its own."""
     sql = "SELECT 1 FROM game_files WHERE campaign = ? AND version LIKE ?"
@@ -36,7 +40,7 @@ def sheet_of(log: Log) -> list[tuple[str, str]]:
         return []
     try:
         stored = msgspec.json.decode(log.position(), type=dict[str, Any])
-        board = msgspec.convert(stored.get("board", stored), Board)  # In format 1 it had no key.
+        board = board_in(stored)
     except msgspec.DecodeError:  # The journals and the book do without a damaged position.
         return []
     name = stored["state"].get("texts", {}).get("name")

@@ -98,3 +98,8 @@ def unescaped(markdown: str) -> str:
     """The text that `escaped` was given, but for spaces around lines and runs of blank ones."""
     lines = "\n".join(line.strip() for line in markdown.strip().split("\n"))
     return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", re.sub(r"\n{3,}", "\n\n", lines))
+
+
+def labelled(name: str, value: str) -> str:
+    """One line of a sheet."""
+    return f"- **{inline(name)}:** {inline(value)}"

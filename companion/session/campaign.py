@@ -16,10 +16,9 @@ from companion.phrases.words import parts_of, spoken
 from companion.record.chronicle.exports import export
 from companion.record.store import Log, Moved, Revision
 from companion.record.store.connection import StoreTrouble, explained
-from companion.record.store.patches import without_gaps
 from companion.replies import Part, Unspoken, Wipe
 from companion.session.fair_copies import FairCopies
-from companion.session.position import Aside, Position, decode, encode
+from companion.session.position import Aside, Position, decode
 from companion.session.step import ROLL_FOR_ME, Ask, CampaignContext, CommandStep, Handler, Step
 from companion.session.upkeep import Upkeep
 from companion.text import capitalised, joined
@@ -274,8 +273,7 @@ class OpenCampaign:
             step.label += ", and the death that followed"
         self.log.commit(step.to_store())
         if step.erasure:
-            cleaned = without_gaps(step.erasure.cleaned(encode(step.position)))
-            step.position = decode(cleaned, self.context.game)
+            step.take_out(step.erasure)
         self._stand_at(step.position)
         self.last_name = ""
         self._catch_up()

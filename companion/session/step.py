@@ -14,8 +14,9 @@ from companion.games.entry import Entry
 from companion.games.protocol import Cue, Effect, Game, Keep, LookUp, Outcome, Prompt, Recall, Words
 from companion.phrases import Command
 from companion.record.store import Erasure, Log, NewStep, Revision
+from companion.record.store.patches import without_gaps
 from companion.replies import Heading, Part
-from companion.session.position import Aside, Position, encode
+from companion.session.position import Aside, Position, decode, encode
 from companion.session.rows import Row
 from companion.session.script import Script, TextFault
 from companion.tables import Library
@@ -206,6 +207,11 @@ class Step:
 
     def throw_unseen(self, count: int, die: dice.Die, stream: str = "side") -> list[int]:
         return [die.faces[self.random(stream, len(die.faces))] for _ in range(count)]
+
+    def take_out(self, erasure: Erasure) -> None:
+        """From the position alone."""
+        cleaned = without_gaps(erasure.cleaned(encode(self.position)))
+        self.position = decode(cleaned, self.context.game)
 
     def to_store(self) -> NewStep:
         return NewStep(

@@ -24,7 +24,16 @@ from companion.record.chronicle.pieces import (
     Rows,
     Telling,
 )
-from companion.record.markdown import escaped, front_matter, inline, italic, literal, prose, quoted
+from companion.record.markdown import (
+    escaped,
+    front_matter,
+    inline,
+    italic,
+    labelled,
+    literal,
+    prose,
+    quoted,
+)
 from companion.text import plain_words
 
 Save = Callable[[Picture], str]  # writes a picture beside the chronicle, and gives the file's name
@@ -87,7 +96,7 @@ class _Writer:
             case Links(caption, links):
                 return f"<sub>{caption}: {_in_a_row(list(map(self._link, links)))}</sub>"
             case Rows(rows):
-                return "\n".join(f"- **{inline(name)}:** {inline(value)}" for name, value in rows)
+                return "\n".join(labelled(name, value) for name, value in rows)
             case Picture() if self._save:
                 legend = _in_a_row(list(map(inline, piece.legend)))
                 picture = f"![{literal(piece.description)}]({quote(self._save(piece))})"

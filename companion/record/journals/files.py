@@ -123,9 +123,8 @@ class CampaignFiles:
         sources = (Source(p.path, Label("", p.kind, p.name, ""), p.pieces) for p in pages)
         notices += _of_news(log, take_in(log, [*sources, *copies.sources()]))
         journals = [file for file in files if isinstance(file, Journal)]
-        for journal in reversed(
-            journals
-        ):  # If two swap names, the older gets the plainer file name.
+        # If two swap names, the older gets the plainer file name.
+        for journal in reversed(journals):
             journal.follow_name()
         notices += [notice for journal in journals for notice in journal.read_edits()]
         notes = self._read_notes([file for file in files if isinstance(file, Note)], notices)

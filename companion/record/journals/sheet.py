@@ -13,7 +13,7 @@ from companion.record.games import sheet_of
 from companion.record.journals import layout
 from companion.record.journals.labels import Label, head_of, label_in
 from companion.record.journals.locating import is_in_sight
-from companion.record.markdown import inline
+from companion.record.markdown import labelled
 from companion.record.store import Log
 from companion.record.store.records import digest
 from companion.text import decoded, file_name
@@ -65,7 +65,7 @@ class SheetNote:
         before = decoded(path.read_bytes()) if path.exists() else ""
         properties, body = layout.split_front_matter(before)
         known = {each for listed in _OURS.findall(body) for each in listed.split()}
-        lines = [f"- **{inline(name)}:** {inline(value)}" for name, value in rows]
+        lines = [labelled(name, value) for name, value in rows]
         checks = " ".join(map(_checksum, lines))
         ours = "\n".join([*lines, "", f"<!-- Companion keeps these lines current: {checks} -->"])
         above, _, below = _OURS.sub("\0", body.replace("\0", "")).partition("\0")

@@ -93,7 +93,7 @@ def _action_roll(move: Move, step: CommandStep, given: str) -> None:
     die, *challenge = faces = _throw(step, [_D6, _D10, _D10], "the d6, and then both d10s")
     stat, momentum = _value(way, step.board), _momentum(step.board)
     is_cancelled = momentum == -die
-    total = (die if not is_cancelled else 0) + stat + adds
+    total = (0 if is_cancelled else die) + stat + adds
     score = min(total, BEST_SCORE)
     working = f"{die}, cancelled by momentum" if is_cancelled else str(die)
     working += "".join(f", {'minus' if n < 0 else 'plus'} {abs(n)}" for n in (stat, adds) if n)
@@ -159,7 +159,6 @@ def _progress_roll(move: Move, step: CommandStep, given: str) -> None:
     faces = _throw(step, [_D10, _D10], "both d10s")
     lead = f"{move.name}, {track.name}: progress {track.value}"
     _resolve(step, move, lead, track.value, faces, track.name)
-    step.update(state=replace(step.position.state, burnable_at=0))
     if not track.is_lasting:
         step.say(f'When it is over, say "finish {track.name}", or give it up.')
 
@@ -201,7 +200,7 @@ def _resolve(
     challenge = tuple(faces[-2:])
     verdict = action_verdict(score, challenge)
     rolled = Rolled(move.name, score, challenge, verdict, challenge[0] == challenge[1])
-    step.update(state=replace(step.position.state, roll=rolled))
+    step.update(state=replace(step.position.state, roll=rolled, burnable_at=0))
     text = f"{lead}, against {listed(challenge)}. {outcome(verdict, challenge)}"
     entry = Entry("roll", text, player=step.player, faces=tuple(faces), data={"score": score})
     step.announce(replace(entry, names=(track,) if track else ()))
@@ -234,6 +233,5 @@ def burn(step: CommandStep, _: Command) -> None:
     move = next(each for each in rulebook.moves if each.name == hero.roll.move)
     lead = f"{move.name}, burning momentum: score {momentum}"
     _resolve(step, move, lead, momentum, hero.roll.challenge)
-    step.update(state=replace(step.position.state, burnable_at=0))
     counters.keep(step, Counter(MOMENTUM, momentum_reset(rulebook, step.board)))
     step.label = "the burning of momentum"

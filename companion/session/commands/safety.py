@@ -8,10 +8,8 @@ from companion.games.protocol import Prompt
 from companion.phrases import Command
 from companion.record.forgetting import Forgetting, Target
 from companion.record.store import Erasure, Log, Revision
-from companion.record.store.patches import without_gaps
 from companion.replies import Wipe
 from companion.session.commands.family import Family
-from companion.session.position import decode, encode
 from companion.session.session import Response, Session
 from companion.session.state import ALWAYS, ASLEEP, IN_PLAY, LOBBY, PAUSED
 from companion.session.step import CommandStep, Step
@@ -68,9 +66,8 @@ def x_card(step: CommandStep, _: Command) -> None:
 
 def _unquote(step: CommandStep, stories: list[str]) -> None:
     """So that the game never reads out what was struck."""
-    game = step.context.game
-    erasure = Erasure(names=list(map(as_quoted, stories)), answers_in=game.answers_in)
-    step.position = decode(without_gaps(erasure.cleaned(encode(step.position))), game)
+    names = list(map(as_quoted, stories))
+    step.take_out(Erasure(names=names, answers_in=step.context.game.answers_in))
 
 
 @family.control(
