@@ -6,6 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from companion.networks import open_network
+
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
@@ -16,19 +18,13 @@ _LINES_REMEMBERED = 4096  # far more than there are examples, so that those stay
 
 class SentenceModel:
     def __init__(self, folder: Path) -> None:
-        import onnxruntime  # the package's __init__ has set ORT_DISABLE_TELEMETRY
         from tokenizers import Tokenizer
 
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MOST_TOKENS)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_cpu_mem_arena = False
-        options.add_session_config_entry("session.disable_prepacking", "1")  # it would add 10 MB
-        self._session = onnxruntime.InferenceSession(
-            str(folder / "model_quantized.onnx"), options, providers=["CPUExecutionProvider"]
-        )
+        # Prepacking would add 10 MB.
+        self._session = open_network(folder / "model_quantized.onnx", disable_prepacking="1")
 
     def vector(self, line: str) -> "NDArray[np.float32]":
         """Of unit length, so the dot product of two is their likeness."""

@@ -132,4 +132,4 @@ def decoded(content: bytes) -> str:
 
 def mended(typed: str) -> str:
     """A line from a terminal or the command line, where Python keeps a stray byte undecoded."""
-    return decoded(typed.encode(errors="surrogateescape"))
+    return typed.encode(errors="surrogateescape").decode(errors="windows-1252")

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion.phrases import Vocabulary
+from companion.phrases.grammar import wordings_of
 from companion.phrases.numbers import spelled
-from companion.phrases.templates import Slot, wordings
+from companion.phrases.templates import Slot
 from companion.understanding.commands import commands_in
 
 _FREE_SLOTS = {
@@ -94,7 +95,7 @@ def _wordings(vocabulary: Vocabulary, chance: random.Random) -> list[list[str]]:
     groups = [
         [
             " ".join(map(fill, wording))
-            for wording in wordings(phrase)
+            for wording in wordings_of([phrase])
             if all(isinstance(part, str) or fillers.get(part.name) for part in wording)
         ]
         for phrase in vocabulary.phrases

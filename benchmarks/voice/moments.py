@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.voice import lines
+from companion.cli.idle import idle_context
 from companion.cli.listening import FACE, STORY, among, likenesses
 from companion.home import Home
 from companion.phrases import Vocabulary
-from companion.session.idle import idle_context
 from companion.session.state import CONFERRING, DICTATING
 from companion.understanding import Context
 

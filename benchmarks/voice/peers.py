@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.voice.moments import moment
+from companion.cli.hear_phrases import listening_for
 from companion.cli.listening import fair_copy, is_action, sentences, understood
 from companion.evidence import Heard, Reading
 from companion.phrases.carriers import after_wake_word
@@ -13,7 +14,6 @@ from companion.phrases.words import spoken
 from companion.settings import Settings
 from companion.understanding import Context, understand_heard
 from companion.understanding.meanings import FollowUp, Meaning, Told
-from companion.understanding.own_phrases import listening_for
 from companion.voice.audio.samples import RATE, Samples, chunked
 from companion.voice.hearing.copier import BackgroundCopier
 from companion.voice.hearing.recogniser import Recogniser

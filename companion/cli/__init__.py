@@ -6,7 +6,7 @@ import os
 import sys
 
 from companion.errors import REINSTALL, CompanionError, in_words
-from companion.text import mended, printable
+from companion.text import printable
 
 
 def main() -> None:
@@ -16,29 +16,25 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        _run([_as_meant(argument) for argument in sys.argv[1:]])
+        _run(list(map(_with_home, sys.argv[1:])) if sys.platform == "win32" else sys.argv[1:])
     except CompanionError as error:
         print(printable(str(error)), file=sys.stderr)
         sys.exit(error.exit_status)
     except ModuleNotFoundError as error:
         print(f"The library {error.name} is missing. {REINSTALL}", file=sys.stderr)
         sys.exit(1)
+    except UnicodeEncodeError:
+        print("That is not UTF-8 text. Set the terminal to UTF-8, and try again.", file=sys.stderr)
+        sys.exit(2)
     except OSError as error:
         print(printable(in_words(error)), file=sys.stderr)
         sys.exit(1)
 
 
-def _as_meant(argument: str) -> str:
-    if sys.platform == "win32":  # whose shells leave a path's ~ to the program
-        from pathlib import Path
-
-        is_path = argument[:2] in ("~/", "~\\") and sys.argv[1] != "note"
-        return str(Path(argument).expanduser()) if is_path else argument
-    if argument.isprintable():
-        return argument
-    # A byte that is not UTF-8 is a letter in text, but must stay as it is in a file's name.
-    is_path = os.path.lexists(argument) or os.path.lexists(argument.rpartition("/")[0])
-    return argument if is_path else mended(argument)
+def _with_home(argument: str) -> str:
+    """Windows' shells leave a path's ~ to the program."""
+    is_path = argument[:2] in ("~/", "~\\") and sys.argv[1] != "note"
+    return os.path.expanduser(argument) if is_path else argument  # noqa: PTH111 - slow to import
 
 
 def _run(arguments: list[str]) -> None:

@@ -103,17 +103,17 @@ def recover(
     folder: Annotated[Path, typer.Argument(help="A vault, or a campaign's folder.")],
 ) -> None:
     """Rebuild campaigns from their Markdown journals."""
+    from companion.cli import recovering
     from companion.record.store import open_store
     from companion.record.store.connection import set_aside_if_damaged
-    from companion.session import recovery
     from companion.tables import open_library
 
-    home, campaigns = find_home(), recovery.found_in(folder.expanduser().absolute())
+    home, campaigns = find_home(), recovering.found_in(folder.expanduser().absolute())
     if kept := set_aside_if_damaged(home.database):
         warn(f"The damaged database is now {kept}")
     with open_store(home) as store:
         for found in campaigns:
-            told = recovery.recover(store, open_library(*home.table_folders), found)
+            told = recovering.recover(store, open_library(*home.table_folders), found)
             print(printable(next(told)))
             for notice in told:
                 warn(notice)

@@ -16,9 +16,9 @@ _ROLES = {
 
 def doctor() -> None:
     """Check paths, models, microphone and speaker, and say how to mend each."""
+    from companion.cli.doctor_voice import voice_checks
     from companion.record.store.location import location_warning
     from companion.settings import Settings, load_settings
-    from companion.voice.checks import voice_checks
 
     home = find_home()
     trouble = _storage_trouble(home)

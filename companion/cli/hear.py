@@ -136,7 +136,7 @@ def context_for(home: Home, taken_as: TakenAs | None) -> "Context":
 
     if taken_as in (TakenAs.STORY, TakenAs.NUMBER):
         return STORY if taken_as is TakenAs.STORY else FACE
-    from companion.session.idle import idle_context
+    from companion.cli.idle import idle_context
 
     return idle_context(home, likenesses(home))
 
@@ -152,7 +152,7 @@ def _context_for_choices(choices: str) -> "Context":
 
 
 def _templates_in(file: Path) -> str:
-    from companion.phrases.sentences import sentence_rules
+    from companion.cli.hear_phrases import sentence_rules
 
     try:
         templates = decoded(file.read_bytes())

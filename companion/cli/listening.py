@@ -50,7 +50,7 @@ def sentences(
     recogniser: "Recogniser", chunks: Iterable["Samples"], templates: str
 ) -> Iterator[tuple[Heard, Meaning]]:
     """The same, where a user's own hassil templates are all that may be said."""
-    from companion.understanding.own_phrases import listening_for, sentence_in
+    from companion.cli.hear_phrases import listening_for, sentence_in
     from companion.voice.hearing.segmenter import utterances
     from companion.voice.hearing.speech import Speech, gather
 

@@ -15,13 +15,13 @@ def rehear(campaign: CampaignName = None) -> None:
     from rich.console import Console
     from rich.progress import track
 
+    from companion.cli.idle import idle_context
     from companion.cli.listening import likenesses, open_copier
     from companion.evidence import Dictated
     from companion.games.entry import TOLD
     from companion.record.journals.files import journal_files
     from companion.record.renaming import characters_in
     from companion.session.fair_copies import revise
-    from companion.session.idle import idle_context
     from companion.session.state import DICTATING
     from companion.understanding.stories import with_edges
 

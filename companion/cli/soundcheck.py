@@ -25,10 +25,10 @@ def soundcheck(
     ] = None,
 ) -> None:
     """Try each installed speech engine on your voice and room, and keep the best."""
+    from companion.cli.idle import idle_context
     from companion.cli.listening import likenesses
     from companion.cli.soundcheck_lines import lines, score
     from companion.ports import Guide
-    from companion.session.idle import idle_context
     from companion.settings import load_settings, save_settings
     from companion.voice.audio.microphone import Microphone
     from companion.voice.audio.recording import Recording

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from companion.errors import BadInput
 from companion.games.protocol import Move, Outcome, State
-from companion.text import counted, folded, listed
+from companion.text import counted, folded, listed, mended
 
 LONGEST_NAME = 200
 
 
 def clean_name(text: str) -> str:
-    name = " ".join(text.split())
+    name = " ".join(mended(text).split())
     if not name:
         raise BadInput("A name needs at least one character.")
     if len(name) > LONGEST_NAME:

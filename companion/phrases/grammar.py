@@ -11,7 +11,7 @@ from companion.phrases.carriers import CLOSERS
 from companion.phrases.model import Answers, Phrase, Vocabulary
 from companion.phrases.numbers import spelled
 from companion.phrases.spoken_dice import DICE_RULES
-from companion.phrases.templates import Slot, Wording, expanded, wordings
+from companion.phrases.templates import Slot, Wording, expanded, templates_of
 from companion.phrases.words import spoken
 from companion.tables.cards import JOKERS, PACK
 
@@ -127,7 +127,7 @@ def rules_of(vocabulary: Vocabulary) -> Rules:
 
 
 def wordings_of(phrases: Sequence[Phrase]) -> tuple[Wording, ...]:
-    return tuple(wording for phrase in phrases for wording in wordings(phrase))
+    return tuple(w for phrase in phrases for each in templates_of(phrase) for w in expanded(each))
 
 
 def _without_dead_ends(rules: Rules) -> Rules:

@@ -39,10 +39,11 @@ def expanded(template: str) -> tuple[Wording, ...]:
     return tuple(dict.fromkeys(found))
 
 
-@cache
-def wordings(phrase: Phrase) -> tuple[Wording, ...]:
-    bare: list[Wording] = [] if phrase.argument else [tuple(words(phrase.name))]
-    return (*bare, *(wording for template in phrase.templates for wording in expanded(template)))
+def templates_of(phrase: Phrase) -> tuple[str, ...]:
+    """The name of a command that takes no argument is a wording too."""
+    return (
+        phrase.templates if phrase.argument else (" ".join(words(phrase.name)), *phrase.templates)
+    )
 
 
 def match(

@@ -125,7 +125,7 @@ class Session:
         if (campaign := self.lobby.campaign) is None:
             return reply
         question, reminder = campaign.wording(self.prompt), None
-        if not is_new and self.prompt.is_filler and response.parts:
+        if self.prompt.is_filler and response.parts and response.asks != "whole":
             reminder = ""  # "Go on" after every roll would be chatter.
         elif not is_new and response.asks != "whole":
             reminder = campaign.wording(self.prompt, again=True)

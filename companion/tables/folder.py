@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,7 +59,6 @@ class Folder:
         self.root = place.parent if self._only else place
         self._index_file = index_file
         self._index = self._load(index_file) if index_file else {}
-        self._parsed: dict[str, tuple[Version, list[Table]]] = {}
 
     def listed(self) -> dict[str, Version]:
         return {self._only: _version(self.root / self._only)} if self._only else self.tree()
@@ -85,12 +84,10 @@ class Folder:
         return contents
 
     def tables(self, file: str) -> list[Table]:
-        path, version = self.root / file, _version(self.root / file)
-        if file not in self._parsed or self._parsed[file][0] != version:
-            if not (self._index_file or file == self._only or self._holds(file)):
-                raise BadInput(f"{path} leads out of {self.root}. Copy the file in instead.")
-            self._parsed[file] = version, read_file(path)
-        return self._parsed[file][1]
+        path = self.root / file
+        if not (self._index_file or file == self._only or self._holds(file)):
+            raise BadInput(f"{path} leads out of {self.root}. Copy the file in instead.")
+        return _parsed(path, _version(path))
 
     def skim(self, file: str) -> list[str]:
         """The names that a file's tables are likely to have, for a fraction of the reading."""
@@ -180,6 +177,11 @@ def _version(file: Path | os.DirEntry[str]) -> Version:
     except OSError:  # A dead link, or a file that has just been taken away.
         return _MISSING
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+@lru_cache(maxsize=256)
+def _parsed(path: Path, _: Version) -> list[Table]:
+    return read_file(path)
 
 
 def _listing(table: Table) -> Listing:

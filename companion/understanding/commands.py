@@ -3,17 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import takewhile
+from functools import cache, lru_cache
+from itertools import count, takewhile
 
 from rapidfuzz.distance import OSA
 
 from companion.phrases import Command, Phrase
 from companion.phrases.carriers import cores
-from companion.phrases.templates import Slot, Wording, after_word, expanded, match, wordings
+from companion.phrases.templates import Slot, Wording, after_word, expanded, match, templates_of
 from companion.phrases.words import Word, located_words, words
 from companion.understanding.slots import LONGEST_REQUEST, OPEN, Lists, fill
 
+# By first words: a place in the order, a command, whether only typing counts, and its wordings.
+_Index = dict[Wording, list[tuple[int, Phrase, bool, list[Wording]]]]
 _ANY_WORDS = {Slot("text"), Slot("name"), Slot("thing")}
 _OPEN = {Slot(name) for name in OPEN}
 _MOST_WORDS_IN_A_SLIP = 4  # a longer line that starts with a command's word reads as prose
@@ -29,12 +31,9 @@ def commands_in(
     found: list[tuple[tuple[bool, bool], Command]] = []
     # Prose could fill a typed wording's open slots too, but a sentence starts with a capital.
     may_be_open = line[:1].islower() and not _REPORTED.search(line)
-    by_start = _by_first_words(phrases, typed)
     for core in cores(line):
         said = _words_of(core)
-        starts = {tuple(word.text for word in said[:length]) for length in range(3)}
-        fitting = (each for start in starts for each in by_start.get(start, ()) if said)
-        for _, phrase, wording, is_typed in sorted(fitting):
+        for phrase, is_typed, wording in _starting_like(said, _by_first_words(phrases, typed)):
             is_open = not _OPEN.isdisjoint(wording)
             if is_typed and is_open and not (may_be_open and line.startswith(core)):
                 continue
@@ -94,22 +93,30 @@ def _words_of(line: str) -> Sequence[Word]:
     return [*said, Word(" ", LONGEST_REQUEST, len(line))] if line[LONGEST_REQUEST:] else said
 
 
+def _starting_like(said: Sequence[Word], index: _Index) -> Iterator[tuple[Phrase, bool, Wording]]:
+    """In the order of the command table, but those that start with a slot last."""
+    first, both = (tuple(word.text for word in said[:length]) for length in (1, 2))
+    worded = sorted(each for start in {first, both} for each in index.get(start, ()))
+    for _, phrase, is_typed, fitting in (*worded, *index.get((), ())) if said else ():
+        yield from ((phrase, is_typed, wording) for wording in fitting)
+
+
 @lru_cache(maxsize=16)
-def _by_first_words(
-    phrases: tuple[Phrase, ...], typed: bool
-) -> dict[Wording, list[tuple[tuple[bool, int], Phrase, Wording, bool]]]:
-    """By up to two words before any slot: the order to try it in, each command, its wording, and
-    whether that is only typed."""
-    found = defaultdict(list)
-    every = ((phrase, *each) for phrase in phrases for each in _wordings(phrase, typed))
-    for place, (phrase, wording, is_typed) in enumerate(every):
-        start = tuple(takewhile(lambda part: not isinstance(part, Slot), wording[:2]))
-        found[start].append(((not start, place), phrase, wording, is_typed))
+def _by_first_words(phrases: tuple[Phrase, ...], typed: bool) -> _Index:
+    found: _Index = defaultdict(list)
+    places = count()
+    for phrase in phrases:
+        templates = [(each, False) for each in (*templates_of(phrase), *phrase.also)]
+        for template, is_typed in templates + [(each, True) for each in phrase.typed if typed]:
+            for start, fitting in _by_start(template).items():
+                found[start].append((next(places), phrase, is_typed, fitting))
     return found
 
 
-def _wordings(phrase: Phrase, typed: bool) -> Iterator[tuple[Wording, bool]]:
-    yield from ((wording, False) for wording in wordings(phrase) if wording)
-    yield from ((wording, False) for template in phrase.also for wording in expanded(template))
-    if typed:
-        yield from ((wording, True) for template in phrase.typed for wording in expanded(template))
+@cache
+def _by_start(template: str) -> dict[Wording, list[Wording]]:
+    """By up to two words before any slot."""
+    found = defaultdict(list)
+    for wording in filter(None, expanded(template)):
+        found[(*takewhile(lambda part: isinstance(part, str), wording[:2]),)].append(wording)
+    return found

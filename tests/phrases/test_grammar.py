@@ -2,10 +2,10 @@ from itertools import pairwise
 
 import pytest
 
+from companion.cli.hear_phrases import sentence_rules
 from companion.errors import BadInput
 from companion.phrases import Answers, Vocabulary
 from companion.phrases.grammar import ANY, START, Grammar, rules_of, wordings_of
-from companion.phrases.sentences import sentence_rules
 from companion.phrases.templates import Slot
 from companion.phrases.words import spoken
 from companion.session.commands import FIXED_LISTS

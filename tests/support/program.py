@@ -4,6 +4,7 @@ Starting Python and importing takes most of a short test's time. So, where the s
 process is forked from a server that has already done both. `fresh=True` starts a new Python.
 """
 
+import gc
 import multiprocessing
 import os
 import subprocess
@@ -106,9 +107,9 @@ def _warm_up():
         sys.stdout = opened.enter_context(tempfile.TemporaryFile("w"))
         for game in ("true-believer", "break", "free"):
             sys.stdin = opened.enter_context(tempfile.TemporaryFile("w+"))
-            print("\n/undo\n/draw weather\n/export html\n" * 3, file=sys.stdin)
+            print("\nRain fell.\n/undo\n/draw weather\n/export html\n" * 3, file=sys.stdin)
             sys.stdin.seek(0)
-            sys.argv[1:] = ["play", game, "--campaign", game, "--players", "Ana"]
+            sys.argv[1:] = ["play", game, "--campaign", game, "--players", "Ana", "--json"]
             with suppress(SystemExit):
                 main()
     (sys.stdin, sys.stdout), os.environ["COMPANION_HOME"] = streams, home
@@ -116,3 +117,4 @@ def _warm_up():
 
 if "multiprocessing.forkserver" in " ".join(sys.orig_argv):
     _warm_up()
+    gc.freeze()  # or else each fork's collector would copy every page that it looks at

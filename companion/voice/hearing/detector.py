@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from companion.errors import unloadable
+from companion.networks import open_network
 from companion.voice.audio.samples import RATE, Samples
 
 _CONTEXT = 64  # samples of the chunk before
@@ -23,12 +24,7 @@ class Detector(Protocol):
 
 class _Silero:
     def __init__(self, model: Path) -> None:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_cpu_mem_arena = False
-        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        self._session = open_network(model)
         self.reset()
 
     def reset(self) -> None:

@@ -13,6 +13,7 @@ import numpy as np
 import soundfile
 
 from companion.errors import CompanionError
+from companion.networks import open_network
 from companion.voice.audio.samples import Samples
 from companion.voice.speech.sound import RATE, resampled, silence
 
@@ -80,16 +81,10 @@ class SystemEngine:
 
 class PiperEngine:
     def __init__(self, voice: Path) -> None:
-        import onnxruntime
         from piper import PiperConfig, PiperVoice
 
-        options = onnxruntime.SessionOptions()
-        # Its idle threads would otherwise spin, and take the processor from recognition.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        # These would keep the memory that the longest sentence needed.
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         self._voice = PiperVoice(
-            session=onnxruntime.InferenceSession(str(voice), options, ["CPUExecutionProvider"]),
+            session=open_network(voice, threads=0),
             config=PiperConfig.from_dict(json.loads(voice.with_suffix(".onnx.json").read_bytes())),
         )
 

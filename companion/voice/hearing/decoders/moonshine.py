@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 import soxr
 from tokenizers import Tokenizer
 
 from companion.evidence import Hearing
+from companion.networks import open_network
 from companion.phrases.grammar import Grammar
 from companion.voice.audio.samples import RATE, Samples, levelled
 from companion.voice.hearing.decoders.protocol import Decoder
@@ -32,8 +32,8 @@ _TOKENS_A_SECOND = 9  # more than anyone says: a limit for when the model repeat
 class MoonshineDecoder(Decoder):
     def __init__(self, folder: Path) -> None:
         encoder, decoder, tokenizer = (folder / name for name in MOONSHINE_FILES)
-        self._decoder = _session(quick_decoder(decoder))
-        self._encoder = _session(encoder)
+        self._decoder = open_network(quick_decoder(decoder))
+        self._encoder = open_network(encoder)
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokens = Tokens(self._tokenizer)
         self._last: tuple[Samples, Samples] | None = None  # the last samples, and their encoding
@@ -120,11 +120,3 @@ def _log_chances(logits: Scores) -> Scores:
     logits -= logits.max(axis=1, keepdims=True)
     logits -= np.log(np.exp(logits).sum(axis=1, keepdims=True))
     return logits
-
-
-def _session(model: Path) -> Any:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # more gain nothing on steps this small
-    options.enable_cpu_mem_arena = False  # it would keep what the longest utterance needed
-    options.log_severity_level = 4
-    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])

@@ -1,5 +1,5 @@
-"""A user's own hassil templates, as a grammar. They are never expanded: a few lines can allow
-millions of sentences."""
+"""`hear --phrases`: a user's own hassil templates as a grammar, whose sentences mean only
+themselves. They are never expanded, since a few lines can allow millions of sentences."""
 
 import re
 from collections.abc import Iterator
@@ -10,11 +10,38 @@ from hassil.parse_expression import parse_sentence
 from hassil.sample import sample_expression
 
 from companion.errors import BadInput
-from companion.phrases.grammar import Rules
+from companion.evidence import Heard, Reading
+from companion.phrases import Answer
+from companion.phrases.grammar import START, Rules
 from companion.phrases.templates import Slot, Wording
+from companion.ports import Guide, Listening, Weight
+from companion.understanding.decide import Candidate, Decision, decide
+from companion.understanding.meanings import Meaning, Talk, either
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _BRACKETS = re.compile(r"\([^()\[\]]*\)|\[[^()\[\]]*\]")
+
+
+def listening_for(templates: str) -> Listening:
+    guide = Guide({**sentence_rules(templates), START: ((Slot("phrase"),),)}, wake_word="")
+    return Listening(0, guide, lambda heard: Weight(_decided(heard).is_close))
+
+
+def sentence_in(heard: Heard) -> Meaning:
+    match _decided(heard).meanings:
+        case (first, second):
+            return either(first, second, f"{first}, or {second}?")
+        case (only,):
+            return only
+    return Talk()
+
+
+def _decided(heard: Heard) -> Decision:
+    def candidate(reading: Reading) -> Candidate:
+        return Candidate(reading, Answer(reading.text) if reading.guided else None, reading.guided)
+
+    candidates = [list(map(candidate, each)) for each in heard.hearings]
+    return decide(candidates, expected=True, is_quick=heard.effort == 0)
 
 
 def sentence_rules(templates: str) -> Rules:
