@@ -21,12 +21,12 @@ _MORE_OPENERS = f"""({_MORE_GREETINGS}|hey|well|then|yeah|yes|yep|wait|oops|actu
     |(can|could|would|will|shall|should|may) (you|we|i)|(you|we) (can|should|could)|we'll|i'll
     |i (guess|suppose|reckon|say|said|mean|meant|choose|pick)
     |(i|we) (want|need|would like|have) [you] to
-    |(i'd|we'd) like [[you] to]|(i'm|we're) (going to|gonna)|go ahead [and]|time to|let us
+    |(i'd|we'd) like [[you] to]|(i'm|we're) (going to|gonna)|go ahead [and]|time to|let [us]
     |(how|what) about [we]|a (bit|little|little bit)
     |go (with|for)|let's (do|have|say|try|take|play)|make (it|that))"""
 _MORE_CLOSERS = f"""({_HESITATIONS}|thanks|thank you|for us|[right|for] now|then|okay|ok|maybe
     |i (think|guess|suppose)|(will|would|could|can) you|if you (can|would|don't mind)|a (bit|little)
-    |this time|by the way|though|instead|too|as well|tonight)"""
+    |this time|by the way|though|instead|too|as well|tonight|definitely|obviously)"""
 _MOST_LAYERS = 5  # carriers on one side, as in "um, okay, so, can you, please"
 _ENDS = 200  # characters at each end of a line in which carriers are looked for
 

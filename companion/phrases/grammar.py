@@ -26,8 +26,8 @@ AFTER_NUMBER = "[dice|die]"
 BEFORE_FACES = "[[i|we] (rolled|got) | it's | it is | that's | it shows]"
 BEFORE_CARD = "[(i|we) (drew|got) | it's | it is] [the]"
 
-_YES_OR_NO = "(yeah | nope | (that's|that is|it's) [not] (true|false|right|wrong|correct))"
-_FEW_CHOICES = 3  # among more, each further wording is a rival to the rest
+_YES_OR_NO = "(yeah | yep | nope | (that's|that is|it's) [not] (true|false|right|wrong|correct))"
+_FEW_CHOICES = 5  # among more, each further wording is a rival to the rest
 _MOST_NUMBERS = 1000
 _MOST_FACES = 12  # a longer roll is left to free recognition
 

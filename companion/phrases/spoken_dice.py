@@ -36,10 +36,12 @@ _VERSUS = r"\b(?:against|versus|vs\b\.?|dc\b)"
 _AGAINST = re.compile(rf"{_VERSUS}(?: (?:an? )?(?:dc|difficulty|target)\b(?: of)?)?", re.I)
 _AFTER_REASON = re.compile(rf"\b(?:plus|minus|with (?:dis)?advantage)\b|{_VERSUS}", re.I)
 _OPERATOR = re.compile(
-    r"(\+|[−–]|(?<![a-z])-|\b(?:plus|minus|times|multiplied by|divided by)\b)", re.I
+    r"(\+|[−–]|(?<![a-z])-|\b(?:plus|minus|times|multiplied by|divided by)\b"
+    r"|\b(?:and )?(?:add|subtract|take away)\b)",
+    re.I,
 )
-_SIGNS = {"plus": "+", "times": "*", "multiplied by": "*", "divided by": "/"}
-_SIGNS |= dict.fromkeys(("minus", "−", "–"), "-")
+_SIGNS = {"plus": "+", "add": "+", "times": "*", "multiplied by": "*", "divided by": "/"}
+_SIGNS |= dict.fromkeys(("minus", "subtract", "take away", "−", "–"), "-")
 _MODIFIER = re.compile(
     r"\b(?:and )?(with (?:dis)?advantage|(?:dis)?advantage|keep|drop|explod|re ?roll)(?:p?ing|e)?\b"
 )
@@ -122,7 +124,7 @@ def _sum(text: str) -> str | None:
     pieces = ["", *_OPERATOR.split(re.sub(r"(?i)\Wsided", " sided", text))]
     terms: list[_Term] = []
     for operator, piece in zip(pieces[::2], pieces[1::2], strict=True):
-        sign = _SIGNS.get(operator.lower(), operator)
+        sign = _SIGNS.get(operator.lower().removeprefix("and "), operator)
         if not _add_words(terms, sign, piece):
             if piece.strip() and not _parsed(piece):  # "plus minus two" has an empty piece
                 return None

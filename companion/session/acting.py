@@ -27,8 +27,6 @@ from companion.understanding.meanings import (
     Unclear,
 )
 
-_SPELLING = 'You can also say "spell it".'
-
 
 def act(session: Session, meaning: Meaning, line: Line) -> Response:
     state = session.state
@@ -55,13 +53,14 @@ def act(session: Session, meaning: Meaning, line: Line) -> Response:
     has_failed = (is_at_a_name and not response.ok) or (is_taken_back and given and given.name)
     is_counted = has_failed or not is_at_a_name
     if is_counted and state.should_offer_spelling(bool(has_failed)) and session.by_voice:
-        return replace(response, parts=[*response.parts, _SPELLING])
+        offer = f"You can also say {session.addressed('spell it')}."
+        return replace(response, parts=[*response.parts, offer])
     return response
 
 
 def ask(session: Session, follow_up: FollowUp) -> Response:
     session.state.ask(follow_up)
-    return Response([follow_up.question], ok=False, tone=Tone.UNCLEAR)
+    return Response([follow_up.question], ok=False)
 
 
 def _with_held_words(session: Session, meaning: Meaning, line: Line) -> Response:
@@ -71,14 +70,14 @@ def _with_held_words(session: Session, meaning: Meaning, line: Line) -> Response
         return _do(session, meaning, line)
     if isinstance(meaning, Told) and line.typed:
         stories.dictate(session, meaning.phrase)
-        return replace(ask(session, state.offer_held_before(Command("skip"))), ok=True, tone=None)
+        return replace(ask(session, state.offer_held_before(Command("skip"))), ok=True)
     step = session.campaign.log.last_step()
     response = _do(session, meaning, line)
     if Wipe() in response.parts:  # They may be the very words that someone wants gone.
         state.release()
     if state.held and (response.last or not session.campaign.is_asking(state.held_for)):
         session.campaign.return_to(step)
-        return replace(ask(session, state.offer_held_before(meaning)), tone=None)
+        return ask(session, state.offer_held_before(meaning))
     return response
 
 
@@ -121,7 +120,7 @@ def _tell(session: Session, told: Told, typed: bool) -> Response:
     if told.then and not told.is_late:
         return obey(session, told.then)
     if told.offer:
-        return replace(ask(session, told.offer), ok=True, tone=None)
+        return replace(ask(session, told.offer), ok=True)
     return response
 
 
@@ -130,7 +129,7 @@ def obey(session: Session, command: Command) -> Response:
     if session.mode not in row.modes:
         raise BadInput(session.mode.refusal)
     if row.phrase.needs and not (command.arguments and all(command.arguments)):
-        return replace(_ask_for_argument(session, command), ok=True, tone=None, command=command)
+        return replace(_ask_for_argument(session, command), ok=True, command=command)
     response = Response(session.campaign.run(command)) if row.is_step else row.run(session, command)
     if row.is_chance:
         state.take_chance(command)

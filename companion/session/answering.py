@@ -21,7 +21,7 @@ def answer(session: Session, text: str) -> Response:
         response = session.answer(text)
     is_name = prompt.kind in ("name", "secret") and text not in prompt.choices
     if session.stage is stage and not is_a_commands:
-        session.state.give(Given(answers_to(prompt), text if is_name else ""))
+        session.state.give(Given(answers_to(prompt), text, text if is_name else ""))
     told = [*response.parts, session.prompt.words if session.mode is LOBBY else ""]
     said = words(" ".join(each for each in told if isinstance(each, str)))
     if is_name and session.by_voice and prompt.kind == "name" and not {*words(text)} <= {*said}:
@@ -40,16 +40,18 @@ def correct(session: Session, text: str) -> Response:
 
 
 def take_spelled(session: Session, word: str) -> Response:
-    """It corrects the name just given, or the story's word most like it. Or else it is added."""
+    """It corrects the name just given, a word like it or the story's subject, or else is added."""
     if session.stage.last_name:
         return correct(session, word)
     if session.prompt.kind != "story":
         return answer(session, word)
     told = {each.lower(): each for each in re.findall(r"\w+", session.campaign.story_so_far())}
-    if near := nearest(word.lower(), told):
-        response: Response = session.rows["replace"].run(
-            session, Command("replace", (told[near], word))
-        )
+    about = session.prompt.entry.about if session.prompt.entry else None
+    near = told.get(nearest(word.lower(), told) or "")
+    if about and about[0].lower() == word[0].lower():
+        near = near or about
+    if near:
+        response: Response = session.rows["replace"].run(session, Command("replace", (near, word)))
         return response
     session.campaign.dictate(Dictated(word))
     return Response([f"I have added {word}."])

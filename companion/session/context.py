@@ -9,7 +9,7 @@ from companion.ports import Listening
 from companion.session.prompts import answers_to
 from companion.session.rows import phrases_in
 from companion.session.session import Session
-from companion.session.state import ASLEEP, CONFERRING, DICTATING, LOBBY, PAUSED, PLAYING
+from companion.session.state import ASLEEP, CONFERRING, DICTATING, LOBBY, PAUSED, PLAYING, Given
 from companion.understanding import Context, listening_in
 from companion.understanding.context import Wanted
 from companion.understanding.meanings import FollowUp, Picked
@@ -38,6 +38,7 @@ def context_of(session: Session, spoken: bool) -> Context:
     )
     if mode.is_deaf:
         return context
+    given = state.given or Given()
     return replace(
         context,
         vocabulary=replace(context.vocabulary, answers=answers_to(prompt)),
@@ -45,8 +46,9 @@ def context_of(session: Session, spoken: bool) -> Context:
         wording=str(prompt.words) if mode is LOBBY else session.campaign.wording(prompt),
         follow_up=_follow_up(session),
         faces=state.question.faces,
-        last_answers=state.given.answers if state.given else None,
-        last_name=state.given.name if state.given else "",
+        last_answers=given.answers if state.given else None,
+        last_answer=given.text,
+        last_name=given.name,
         follows_secret=state.question.follows_secret,
         is_free_play=prompt.takes_commands,
         is_solemn=prompt.entry is not None and prompt.entry.kind == "eulogy",

@@ -20,7 +20,8 @@ def unclear(session: Session, reason: str, line: Line) -> Response:
         told = reason
     else:
         is_secret = session.prompt.kind == "secret"
-        heard = f'I heard "{excerpt(line.text, 80).rstrip(".")}", and did not understand.'
+        trouble = "do not know how to do that" if line.called else "did not understand"
+        heard = f'I heard "{excerpt(line.text, 80).rstrip(".,")}", and {trouble}.'
         told = "I did not understand that." if line.typed or is_secret else heard
         told += f" {_what_would_work(session)}"
     return Response([told], ok=False, tone=Tone.UNCLEAR)

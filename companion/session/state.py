@@ -70,8 +70,9 @@ class Question:
 class Given:
     """The answer that the last line gave, which the next may put right."""
 
-    answers: Answers
-    name: str = ""
+    answers: Answers = field(default_factory=Answers)
+    text: str = ""
+    name: str = ""  # the text again, if it is one
 
 
 @dataclass(frozen=True)

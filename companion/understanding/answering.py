@@ -10,9 +10,10 @@ from companion.understanding.answers import read_answer, refusal, shortened_choi
 from companion.understanding.commands import commands_in
 from companion.understanding.context import Context, Line, Request
 from companion.understanding.faces import are_only_faces
-from companion.understanding.in_line import LONGEST, answer_in, faces_in
+from companion.understanding.in_line import LONGEST, Found, answer_in, faces_in
 from companion.understanding.meanings import (
     NO,
+    YES,
     FollowUp,
     Meaning,
     SomeFaces,
@@ -20,12 +21,14 @@ from companion.understanding.meanings import (
     Unclear,
     check,
 )
+from companion.understanding.names import name_in
+from companion.understanding.nearest import clauses_of
 from companion.understanding.slots import FREE, fill, found_in
-from companion.understanding.yes_no import starts_with_yes_or_no
+from companion.understanding.yes_no import starts_with_yes_or_no, yes_or_no
 
 _FACES_THAT_ARE_NO_TALK = 3
 _MOST_STRAYS = 2  # other words around a distinctive answer
-_LONGEST_FINAL_YES = 4  # words, if some are not understood
+_LONGEST_YES, _LONGEST_FINAL_YES = 6, 4  # words, if some are not understood
 
 
 def settled(request: Request, context: Context) -> Meaning:
@@ -68,6 +71,21 @@ def _check(text: str, line: Line, meaning: Meaning) -> FollowUp:
     return check(f"{said} dice?" if "dice" in words(line.text) else f"{said}?", meaning)
 
 
+def confirmed(line: Line, context: Context) -> Meaning | None:
+    """A yes to a check, whatever is said with it, unless that is another answer."""
+    asked, answers = context.follow_up, context.vocabulary.answers
+    if not asked or asked.missing or asked.is_final or context.takes_story:
+        return None
+    said = yes_or_no(line.text) if len(words(line.text[:LONGEST])) <= _LONGEST_YES else None
+    if not said or said[0] != YES or read_answer(answers, line.text):  # "Right" may be a side.
+        return None
+    if not starts_with_yes_or_no(line.text):
+        return None if said[1] else asked.outcomes.get(YES)
+    name = name_in(line.text) if context.takes_name else None
+    other = name if name and name.is_introduced else answer_in(line.text, answers)
+    return None if other else asked.outcomes.get(YES)
+
+
 def answered(line: Line, context: Context) -> Meaning | None:
     """The second step. A line that may be talk, story or a name must hold nothing else."""
     may_say_more = context.must_be_a_request(line) and not (context.takes_name or context.is_final)
@@ -78,7 +96,8 @@ def answered(line: Line, context: Context) -> Meaning | None:
         return answered_with(choice, line, context)
     follow_up = context.follow_up
     question = "" if context.takes_name else follow_up.question if follow_up else context.wording
-    if found := answer_in(line.text, context.answers, question):
+    found = _in_last_clause(line, context, question)
+    if found := found or answer_in(line.text, context.answers, question):
         is_clear = found.is_plain or (
             found.strays <= _MOST_STRAYS and _is_distinctive(found.text, line, context)
         )
@@ -91,6 +110,16 @@ def answered(line: Line, context: Context) -> Meaning | None:
                 _check(found.text, line, settled(Answer(found.text), context)) if is_safe else None
             )
     return None if line.typed else _some_faces(line, context, may_say_more)
+
+
+def _in_last_clause(line: Line, context: Context, question: str) -> Found | None:
+    """People remark first: "Oh, you're joking. It's a one"."""
+    if context.wants not in ("answer", "secret") or context.follow_up or len(line.text) > LONGEST:
+        return None
+    found = [answer_in(each, context.answers, question) for each in clauses_of(line.text)]
+    plain = [each for each in found if each and each.is_plain]
+    is_heeded = line.timely or context.is_addressed(line)
+    return found[-1] if is_heeded and plain and plain == found[-1:] else None
 
 
 def _is_distinctive(answer: str, line: Line, context: Context) -> bool:

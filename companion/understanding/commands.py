@@ -50,6 +50,10 @@ def commands_in(
     return list(dict.fromkeys(command for _, command in sorted(found, key=lambda each: each[0])))
 
 
+def first_words(phrases: tuple[Phrase, ...]) -> list[str]:
+    return sorted({str(start[0]) for start in _by_first_words(phrases, False) if start})
+
+
 def named(line: str, phrases: Sequence[Phrase]) -> Command | None:
     """A command's name with anything at all after it, for the command itself to judge."""
     for phrase in sorted(phrases, key=lambda phrase: -len(phrase.name)):

@@ -45,6 +45,7 @@ class Context:
     called_until: float = -1  # speech that begins by then follows a lone wake word
     faces: tuple[int, ...] = ()  # of this roll, from earlier breaths
     last_answers: Answers | None = None  # of the question that the last line answered
+    last_answer: str = ""
     last_name: str = ""  # the name that the last line gave
     follows_secret: bool = False
     is_free_play: bool = False  # no game is asking, so a yes-or-no question is for the oracle

@@ -24,7 +24,7 @@ _PLAIN = frozenset(
     way option choice go going gonna do take pick choose want like use try think guess say make
     give roll rolled rolling throw threw got get drew came shows dice die just only please okay
     ok so um uh oh yeah yes no right now time all play playing have has here there already too
-    as""".split()  # noqa: SIM905
+    as mine mines number sector straight back push obviously definitely""".split()  # noqa: SIM905
 )
 # "That one" counts nothing, and neither does "a second" or the size of a die.
 _WHICH_ONE = (

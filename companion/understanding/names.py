@@ -15,7 +15,10 @@ _TALK = """i im ill ive id you youre we were weve they it its thats this that th
 _PARTICLES = "the of de del della da di du van von der den la le el al bin ibn ap and"
 _MOST_WORDS = 5  # in one name
 _LONGEST = 200  # characters of a sentence that gives a name
-_WHOSE = r"(?:my|his|her|their|its|the|our|(?:my|the) \w+['’]s) (?:true |real |nick ?)?name"
+_WHOSE = (  # After "real", an engine may write "mane".
+    r"(?:my|his|her|their|its|the|a|our|(?:my|the) \w+['’]s) (?:(?:true|real) \w+|(?:nick ?)?name)"
+)
+_MUST_BE = r"(?:(?:['’]s| has| have) (?:got )?to| must| would| will|['’]d|['’]ll| can) be"
 _IS = r"(?:['’]s|['’]m|['’]re| is| was| am| are| were| (?:will|would|should|can|shall) be)"
 # These say that a name follows.
 _NAMING = re.compile(
@@ -24,16 +27,18 @@ _NAMING = re.compile(
         |{_WHOSE.replace(" ", "[ ]")}{_IS.replace(" ", "[ ]")}
         |(?:i|he|she|they|it){_IS.replace(" ", "[ ]")}[ ](?:called|named|nicknamed|known[ ]as)
         |(?:i|he|she|they)[ ](?:go|goes|went)[ ]by
+        |(?:he|she|they){_MUST_BE.replace(" ", "[ ]")}
         )\b[\s,.:]*(?:just[ ])?(?P<name>\W?\w.*)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PROPOSING = re.compile(
-    r"(?i)(?:\w+, )*(?:(?:how|what) about|(?:let['’]s )?go with) (?P<name>\w.*)"
+    rf"(?i)(?:\w+, )*(?:(?:how|what) about|(?:let['’]s )?go with|(?:that|it){_MUST_BE})"
+    r" (?P<name>\w.*)"
 )
 # These may come before or after a name, and also around other words.
 _BEFORE = re.compile(
     rf"(?i)^(?:(?:i|he|she|they|it|this|that|there|we){_IS}|(?:we|i)(?: also)? have|we['’]ve got"
-    r"|i|where|also|plus|add|and|just|maybe|me,)(?: also| just| definitely| obviously)?"
+    r"|i|where|also|plus|add|and|just|only|maybe|me,)(?: also| just| definitely| obviously)?"
     r"(?: me,| (?:here |playing )?with)? "
 )
 _AFTER = re.compile(
@@ -100,5 +105,5 @@ def is_written_as_a_name(text: str) -> bool:
 
 
 def _trimmed(name: str) -> str:
-    name = re.split(r",? (?:because|since|on account of|after) ", name)[0]
+    name = re.split(r",? (?:because|since|on account of|after|for the) ", name)[0]
     return said_once(name).strip(' .!?,…"“”')

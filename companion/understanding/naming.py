@@ -1,15 +1,16 @@
 """Whether a line answers a question for a name, a secret or a few words."""
 
 import re
+from dataclasses import replace
 
-from companion.phrases import Answer
+from companion.phrases import Answer, Command
 from companion.phrases.words import words
 from companion.understanding.context import Context, Line
 from companion.understanding.in_line import LONGEST, answer_in
-from companion.understanding.likely import is_word_for_word
+from companion.understanding.likely import is_word_for_word, likely_request
 from companion.understanding.meanings import YES, Meaning, check
-from companion.understanding.names import as_said, is_talk, name_in
-from companion.understanding.yes_no import yes_or_no
+from companion.understanding.names import as_said, is_talk, name_in, with_capitals
+from companion.understanding.yes_no import starts_with_yes_or_no, yes_or_no
 
 _LONGEST_NAME = 8  # words that are still checked as a name
 
@@ -25,12 +26,23 @@ def named(line: Line, context: Context) -> Meaning | None:
         return None if is_talk(line.text) else Answer(line.text)
     if is_word_for_word(line.text, context):
         return None
-    if name is None:  # Asked to give it again, they may do so in words with no capitals.
-        is_again = context.follow_up and line.timely and len(words(line.text)) < 3
-        return doubtful_name(line, context) if is_again else None
+    if name is None:
+        return _in_lower_case(line, context)
     if name.is_introduced or context.is_addressed(line) or _is_repeated(name.text, context):
         return Answer(name.text)
     return _check(name.text)
+
+
+def _in_lower_case(line: Line, context: Context) -> Meaning | None:
+    """An engine gives a name no capitals if it is a common word, or stands after a "no"."""
+    name = with_capitals(as_said(line.text))
+    if is_talk(name) or not 0 < len(words(name)) < 3:
+        return None
+    if context.follow_up and line.timely:
+        is_meant = context.is_addressed(line) or starts_with_yes_or_no(line.text)
+        return Answer(name) if is_meant else doubtful_name(line, context)
+    is_one_word = line.called and " " not in name
+    return Answer(name) if is_one_word and not likely_request(line, context) else None
 
 
 def doubtful_name(line: Line, context: Context) -> Meaning | None:
@@ -61,4 +73,5 @@ def _is_repeated(name: str, context: Context) -> bool:
 
 
 def _check(name: str) -> Meaning:
-    return check(f"{name}? Say yes, or give the name again.", Answer(name))
+    asked = check(f"{name}? Say yes, or give the name again.", Answer(name))
+    return replace(asked, outcomes={**asked.outcomes, "spell it": Command("spell it")})

@@ -16,7 +16,7 @@ from companion.understanding.unmeant import UNMEANT
 
 # Likeness is the cosine of two sentences' vectors.
 WORD_FOR_WORD = 0.999  # which needs no model
-_SURE = 0.75  # from here, the whole line outweighs a command in its last clause
+_SURE = 0.75  # from here, the whole line outweighs a command in one clause
 _CUE = 0.2  # added for a command whose cue is in the line
 _FOREIGN_WORD = 0.04  # taken off for each word that no example has: "cancel my flight"
 _PART_COST = 0.08  # how much less a single clause counts than the whole line
@@ -48,7 +48,7 @@ def nearest(
         return None
     else:
         best = _best(line, examples, context, by_clause)
-    if by_clause and best.likeness < _SURE and (command := _in_last_clause(line, phrases, lists)):
+    if by_clause and best.likeness < _SURE and (command := _in_a_clause(line, phrases, lists)):
         return command
     if best.likeness < least or (phrase := best.phrase) is None:
         return None
@@ -71,10 +71,11 @@ def examples_of(phrases: tuple[Phrase, ...]) -> dict[str, Phrase | None]:
     return {_plain(each): phrase for each, phrase in (own | dict.fromkeys(UNMEANT)).items()}
 
 
-def _in_last_clause(line: str, phrases: tuple[Phrase, ...], lists: Lists) -> Command | None:
-    """People give the reason first: "my phone is ringing, pause the game"."""
-    *reasons, last = clauses_of(line) or [""]
-    return next(iter(commands_in(last, phrases, lists)), None) if reasons else None
+def _in_a_clause(line: str, phrases: tuple[Phrase, ...], lists: Lists) -> Command | None:
+    """People give a reason, most often first: "my phone is ringing, pause the game"."""
+    first, *others = clauses_of(line) or [""]
+    ends = [*others[-1:], *([first] if others and words(first)[1:] else ())]
+    return next((found for each in ends for found in commands_in(each, phrases, lists)), None)
 
 
 def _best(

@@ -5,7 +5,7 @@ import re
 from companion.phrases import Answer, Command
 from companion.understanding.answers import read_answer
 from companion.understanding.context import Context, Line
-from companion.understanding.in_line import LONGEST, answer_in
+from companion.understanding.in_line import LONGEST, Found, answer_in
 from companion.understanding.meanings import NO, YES, Correction, Declined, Meaning, check
 from companion.understanding.names import as_said, is_talk, name_in, with_capitals, without_frame
 from companion.understanding.yes_no import yes_or_no
@@ -27,8 +27,6 @@ def repair(line: Line, context: Context) -> Meaning | None:
         return _name(
             line, found["rest"], objects, any(found.group("meant", "wrong", "other")), context
         )
-    if context.takes_story and (replacement := _in_the_story(found, context)):
-        return replacement
     if not objects and context.answers.faces and context.last_answers and "dice" in line.text:
         count = read_answer(context.last_answers, line.text)  # "I'll roll two dice", too late
         if count and count.isdecimal() and int(count) != context.answers.count:
@@ -43,7 +41,7 @@ def repair(line: Line, context: Context) -> Meaning | None:
             and not (is_bare and answer_in(found["rest"], context.answers))
         ):
             return Correction(answer.text)
-    return None
+    return _in_the_story(found, context) if context.takes_story else None
 
 
 def _in_the_story(found: re.Match[str], context: Context) -> Command | None:
@@ -54,6 +52,13 @@ def _in_the_story(found: re.Match[str], context: Context) -> Command | None:
     readings = ([*wrong, *right.split()[len(wrong) :]], wrong)
     commands = (Command("replace", (" ".join(each), right)) for each in readings)
     return next(filter(context.applies, commands), None)
+
+
+def repeats_last_answer(line: Line, context: Context) -> bool:
+    """A breath can cut one answer in two: "No. … That's all of us"."""
+    if line.typed or line.called or not (context.last_answers and line.timely):
+        return False
+    return answer_in(line.text, context.last_answers) == Found(context.last_answer, strays=0)
 
 
 def nod_or_shake(line: Line, context: Context) -> Meaning | None:

@@ -81,7 +81,7 @@ def _fits(slot: str, text: str) -> bool:
         case "title":
             return text[0].isupper() or not is_talk(text)
         case "introduction":  # "Mara, a smuggler"
-            return _name(re.split("[,:]", text)[0]) is not None and not text.startswith("the ")
+            return _name(re.split("[,:.?]", text)[0]) is not None and not text.startswith("the ")
         case "word":
             return " " not in text
     return True

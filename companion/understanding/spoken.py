@@ -46,8 +46,9 @@ def understand_heard(heard: Heard, context: Context) -> Understood:
         other = _decided(called, context, awake)
         is_alone = not words(called.hearings[0][0].request) and not context.takes_story
         if other.meanings or (is_alone and not context.takes_name):
+            is_all_there = context.wake_word in heard.words.lower()  # "Companions, skip this"
+            is_doubtful = context.needs_wake and not (awake or is_all_there)
             heard, decision = called, other
-            is_doubtful = context.needs_wake and not awake
     woken = [each for each in heard.hearings[0] if each.woken and decision.woken]
     text = min(woken, key=lambda each: each.gap).request if woken else heard.words
     phrase = heard.written or Dictated(heard.words, heard.sound, draft=heard.words)
@@ -80,9 +81,10 @@ def understand_heard(heard: Heard, context: Context) -> Understood:
 def _decided(heard: Heard, context: Context, awake: bool) -> Decision:
     addressed = awake or not context.needs_wake
     is_open = context.takes_name or (context.takes_story and not context.answers.choices)
+    is_a_reply = bool(context.follow_up) and heard.waited <= IN_TIME and not context.takes_story
     return decide(
         [[_candidate(each, context, addressed) for each in hearing] for hearing in heard.hearings],
-        expected=awake or (addressed and not is_open),
+        expected=awake or (addressed and not is_open) or is_a_reply,
         is_quick=heard.effort == 0,
     )
 
@@ -137,6 +139,8 @@ def _with_known_name(request: Request, context: Context) -> Request:
         old, new = request.arguments
         known = known_name(new, [name for name in context.names if name != old])
         return Command("replace", (old, known or new))
+    if isinstance(request, Command) and request.name == "remember" and request.argument.islower():
+        return Command(request.name, (capitalised(request.argument),))
     return request
 
 

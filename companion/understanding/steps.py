@@ -3,11 +3,18 @@
 from dataclasses import replace
 
 from companion.phrases import Answer, Command
-from companion.phrases.carriers import is_hesitation, is_only_carriers
+from companion.phrases.carriers import bare, is_hesitation, is_only_carriers
 from companion.phrases.spelling import spelt
-from companion.understanding.answering import answered, answered_with, settled, with_missing
+from companion.text import nearest
+from companion.understanding.answering import (
+    answered,
+    answered_with,
+    confirmed,
+    settled,
+    with_missing,
+)
 from companion.understanding.answers import read_answer
-from companion.understanding.commands import commands_in
+from companion.understanding.commands import commands_in, first_words
 from companion.understanding.context import Context, Line, Request
 from companion.understanding.in_line import LONGEST, answer_in
 from companion.understanding.likely import (
@@ -27,7 +34,7 @@ from companion.understanding.meanings import (
     either,
 )
 from companion.understanding.naming import doubtful_name, named
-from companion.understanding.repairs import nod_or_shake, repair
+from companion.understanding.repairs import nod_or_shake, repair, repeats_last_answer
 from companion.understanding.stories import END_STORY, is_quoted, with_edges
 from companion.understanding.table_talk import sounds_like_talk
 from companion.understanding.yes_no import is_yes_or_no
@@ -57,7 +64,7 @@ def meaning_of(line: Line, context: Context) -> Meaning:
         return _otherwise(line, context)
     is_heeded = context.is_addressed(line) or line.timely
     return (
-        (repair(line, context) if is_heeded else None)
+        ((confirmed(line, context) or repair(line, context)) if is_heeded else None)
         or _requested(line, context)
         or answered(line, context)
         or (nod_or_shake(line, context) if is_heeded else None)
@@ -87,9 +94,21 @@ def _requested(line: Line, context: Context) -> Meaning | None:
     return None
 
 
+def _with_its_verb_mended(line: Line, context: Context) -> Command | None:
+    """An engine takes the wake word for a subject: "Companion changed red to blue"."""
+    verb, _, rest = bare(line.text).partition(" ")
+    if line.typed or not (line.called and verb.endswith("ed")):
+        return None
+    phrases = context.phrases(addressed=True)
+    mended = f"{nearest(verb.lower(), first_words(phrases))} {rest}"
+    return next(
+        filter(context.applies, commands_in(mended, phrases, context.vocabulary.lists)), None
+    )
+
+
 def _by_likeness(line: Line, context: Context) -> Meaning | None:
     if context.must_be_a_request(line):
-        found = likely_request(line, context)
+        found = _with_its_verb_mended(line, context) or likely_request(line, context)
         return settled(found, context) if isinstance(found, Command) else found
     command, is_sure = likely_among_speech(line, context)
     if command is None or is_sure:
@@ -115,6 +134,6 @@ def _otherwise(line: Line, context: Context) -> Meaning:
         if is_only_carriers(line.text):  # "Yeah."
             return Talk()
         return told.then or Held(line.phrase, sounds_like_talk(line.text, context))
-    if not context.is_addressed(line):
+    if not context.is_addressed(line) or repeats_last_answer(line, context):
         return Talk()
     return doubtful_name(line, context) or Unclear()

@@ -38,7 +38,7 @@ _ASKS = re.compile(r"(?i)\b(?:please|(?:can|could|would) (?:you|we))\b|\?$")
 def with_edges(phrase: Dictated, context: Context) -> Told:
     """Without a leading "start story", or a last sentence that closes or is a safety word.
 
-    In free play alone that may be any tool: "Rain falls. Draw a card."
+    After the wake word, or in free play alone, that may be any tool: "Rain falls. Draw a card."
     """
     text, then = phrase.text, None
     if opening := _OPENING.match(text):
@@ -70,7 +70,8 @@ def _without_last_request(text: str, context: Context) -> tuple[str, Command | N
         # "Someone's at the door" is a reason, and "the door opens" is story.
         return "" if may_be_a_request(text) else f"{before}.", safety[0]
     takes_tools = context.is_free_play and not context.needs_wake and len(words(last)) > 2
-    if earlier and takes_tools and not commands(last):
+    is_called = context.wants == "story" and after_wake_word(last, context.wake_word)
+    if earlier and (is_called or (takes_tools and not commands(last))):
         tool = next(filter(context.applies, commands(last, addressed=True)), None)
         return (text.removesuffix(last).rstrip(), tool) if tool else (text, None)
     return text, None

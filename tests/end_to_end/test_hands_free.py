@@ -1,35 +1,17 @@
 """The session's side of voice. Synthetic speech goes through real recognisers, from recordings."""
 
-import itertools
 import json
 import subprocess
 import sys
 import wave
 
 import pytest
-from rapidfuzz.fuzz import partial_ratio
 
 from tests.support.playing import files_holding, journal, query
 from tests.support.speech import recording, speak
 from tests.support.talking import Talker, words
-from tests.support.voices import player_voices
 
 pytestmark = pytest.mark.audio
-
-
-@pytest.fixture
-def hears(companion, models, tmp_path):
-    """Plays a recording of the utterances, and returns the replies after the first."""
-
-    def run(utterances, *arguments):
-        audio = recording(tmp_path / "evening.wav", utterances)
-        result = companion(
-            "play", *arguments, "--audio", audio, "--json", COMPANION_MODELS=str(models)
-        )
-        assert result.returncode == 0, result.stderr
-        return [json.loads(line) for line in result.stdout.splitlines()][1:]
-
-    return run
 
 
 def stories(home):
@@ -130,64 +112,6 @@ def test_recordings_are_kept_only_when_asked_for_and_forget_removes_them(hears, 
     )
     assert [reply for reply in replies if not reply["ok"]] == []
     assert list(home.rglob("*.wav")) == []
-
-
-TALK = [
-    "Does anybody want more pizza?",
-    "My company is moving to the other side of town.",
-    "I rolled three sixes last week, you know.",
-    "We should end this before midnight, the last bus is at twelve.",
-    "That is a champion sandwich.",
-]
-
-
-def test_three_voices_play_a_war_and_none_of_their_talk_is_stored(
-    play, home, models, steady_audio, tmp_path
-):
-    voices = dict(zip(("Ana", "Bo", "Cy"), player_voices(models), strict=True))
-    options = ("--players", "Ana,Bo,Cy", "--pace", "brief", "--dice", "physical", "--voice")
-    playing = play("true-believer", *options, COMPANION_MODELS=str(models), **steady_audio)
-    playing.process.stdin.close()
-    table = Talker(playing, steady_audio, None, tmp_path, wake_word="Companion")
-    serial = "I rolled four, five, six, seven, eight and nine."
-    stories = {
-        "deed": "The captain crossed the river.",
-        "found": "There is a letter on the table.",
-        "rites": "We sing the old songs for them.",
-        "eulogy": "She was the best of us.",
-    }
-    answers = {
-        "serial": [serial] * 3,
-        "nickname": ["Call him Captain.", "Call her Doctor.", "Call her Sister."],
-        "true-name": ["Keep it on paper."] * 3 + ["Her name is Margaret."],
-        "dice-count": ["I roll one die.", "I roll two dice.", "I roll six dice."],
-        "action": ["I rolled a ten.", "I rolled two and three.", serial],
-        "sector": ["On the left.", "On the right.", "In the middle."],
-        "after-death": ["Companion, end the war."],
-    }
-    while (prompt := playing.prompt)["kind"] != "finished":
-        voice = voices[prompt["player"] or "Ana"]
-        if prompt["id"] == "deed":
-            for line, talker in zip(TALK, itertools.cycle(voices.values())):
-                table.utter(line, talker, pause=1.2)
-        if story := stories.get(prompt["id"]):
-            assert table.say("Start story.", voice)["said"] == ["Listening."]
-            table.say(story, voice)
-            table.say("End story.", voice)
-        else:
-            table.say((answers.get(prompt["id"]) or ["Companion, skip this."]).pop(0), voice)
-    assert [each["nickname"] for each in playing.state["soldiers"]] == [
-        "Captain",
-        "Doctor",
-        "Sister",
-    ]
-    assert playing.state["front"] == [0, 1, 0, 0, 1, 0, 0, -1, 0]
-    for word in ("pizza", "other side of town", "last week", "midnight", "sandwich"):
-        assert files_holding(home, word) == []
-        assert word not in json.dumps(playing.replies)
-    (chronicle,) = home.glob("journals/*/chronicle.md")
-    for told in (*stories.values(), "Margaret"):  # nearly: one of the voices mumbles
-        assert partial_ratio(words(told), words(chronicle.read_text())) >= 80, told
 
 
 def test_quitting_by_keyboard_keeps_the_phrase_being_recognised(

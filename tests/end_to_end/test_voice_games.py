@@ -5,81 +5,43 @@ The players' own dice and cards take the shortest way. Most stories are skipped,
 
 import pytest
 
-from tests.support.talking import Talker, words
+from tests.support.talking import words
 
 pytestmark = pytest.mark.audio
 
-STORY = "We waited by the river until the morning."
-KINGS = ["King of hearts.", "The king of clubs.", "I drew the king of spades.", "King of diamonds."]
-# What is said at each kind of question, in order; the last answer is repeated.
+STORY, END = "We waited by the river until the morning.", "End story."
+SKIP = "Companion, skip this."
+SEVEN, MISS = "I rolled six and one.", "I rolled three, two and nine."
 PLAYS = {
-    "hold-until-relieved": (
-        "taken",
-        {
-            "choose": ["Hold until relieved.", "Real tower.", "Open the door."],
-            "name": ["Thomas.", "Margaret."],
-            "roll": ["I rolled four."],
-            "card": KINGS,
-        },
-    ),
-    "what-you-carried": (
-        "home",
-        {
-            "choose": ["What you carried.", "Knock twice."],
-            "name": [
-                "Margaret.",
-                "Thomas.",
-                "A silver watch.",
-                "A compass.",
-                "Sparrow.",
-                "Captain.",
-            ],
-            "roll": ["I rolled six and one."],
-        },
-    ),
-    "the-white-flag": (
-        "divided",
-        {
-            "choose": ["The white flag.", "A short walk.", "Take the flag.", "Stay with her."],
-        },
-    ),
-    "bring-the-bell-home": (
-        "sold",
-        {
-            "choose": [
-                *(
-                    "Bring the bell home.",
-                    "Kindness.",
-                    "Cunning.",
-                    "Tell him the truth.",
-                    "Press on.",
-                ),
-                *("The river.", "Ask the crowd.", "Make camp.", "Sell the bell."),
-            ],
-            "name": ["Thomas.", "Captain."],
-            "roll": ["I rolled three, two and nine."],
-        },
-    ),
+    "taken": [
+        *("Hold until relieved.", "Thomas.", "Margaret.", STORY, END, "Real tower."),
+        *("I rolled four.", "King of hearts.", SKIP, "The king of clubs.", SKIP),
+        *("I drew the king of spades.", SKIP, "King of diamonds.", SKIP),
+        *("Open the door.", SKIP, SKIP),
+    ],
+    "home": [
+        *("What you carried.", "Margaret.", "Thomas.", "A silver watch.", "A compass."),
+        *(STORY, END, "Sparrow.", SKIP, SEVEN, "Margaret.", SKIP, SEVEN, SKIP, SEVEN, SKIP),
+        *(SEVEN, "Captain.", SKIP, SEVEN, SKIP, SEVEN, SKIP, "A silver watch.", SKIP),
+        *("Thomas.", "Knock twice.", SKIP),
+    ],
+    "divided": [
+        *("The white flag.", "A short walk.", "Start story.", STORY, END, *[SKIP] * 10),
+        *("Take the flag.", SKIP, "Stay with her.", *[SKIP] * 4),
+    ],
+    "sold": [
+        *("Bring the bell home.", "Thomas.", STORY, END, "Captain.", "Kindness.", "Cunning."),
+        *("Tell him the truth.", MISS, SKIP, "Captain.", SKIP, "Press on.", "The river."),
+        *("Ask the crowd.", MISS, SKIP, SKIP, "Make camp.", "Sell the bell.", SKIP, SKIP),
+    ],
 }
 
 
-@pytest.mark.parametrize("name", PLAYS)
-def test_from_the_lobby_to_the_chronicle(name, play, models, steady_audio, home, tmp_path):
-    ending, answers = PLAYS[name]
-    at_table = name == "the-white-flag"
-    options = ("--players", "Ana,Bo" if at_table else "Ana", "--seed", 1, "--voice")
+@pytest.mark.parametrize("ending", PLAYS)
+def test_from_the_lobby_to_the_chronicle(ending, obeys, home):
+    players = "Ana,Bo" if ending == "divided" else "Ana"
     own = ("--dice", "physical", "--cards", "physical")
-    playing = play(*options, *own, COMPANION_MODELS=str(models), **steady_audio)
-    playing.process.stdin.close()
-    player = Talker(playing, steady_audio, None, tmp_path, "Companion" if at_table else "")
-    story = [*["Start story."] * at_table, STORY, "End story."]
-    lines = {kind: list(each) for kind, each in answers.items()}
-    lines["story"] = [*story, "Companion, skip this."]
-    while (kind := playing.prompt["kind"]) != "finished":
-        if kind == "choose" and playing.prompt["id"] in ("person", "thing"):  # from a list
-            player.say(f"{playing.prompt['choices'][0]}.")
-            continue
-        player.say(lines[kind].pop(0) if lines[kind][1:] else lines[kind][0])
-    assert playing.state["ending"] == ending
+    replies = obeys(PLAYS[ending], "--players", players, "--seed", 1, *own)
+    assert replies[-1]["state"]["ending"] == ending
     (chronicle,) = home.glob("journals/*/chronicle.md")
     assert words(STORY) in words(chronicle.read_text(encoding="utf-8"))

@@ -1,9 +1,9 @@
-"""Break and free play with no typed input: synthetic speech at the virtual microphone."""
+"""Break and free play with no typed input: synthetic speech, from a recording."""
 
 import pytest
 
 from tests.support.playing import files_holding, journal
-from tests.support.talking import Talker, words
+from tests.support.talking import words
 
 pytestmark = pytest.mark.audio
 
@@ -12,43 +12,21 @@ EULOGY = "You were the best friend I ever had."
 CLOSING = "I will remember all of it."
 
 
-@pytest.fixture
-def talker(play, models, steady_audio, tmp_path):
-    def start(*arguments):
-        playing = play(*arguments, "--voice", COMPANION_MODELS=str(models), **steady_audio)
-        playing.process.stdin.close()
-        return Talker(playing, steady_audio, None, tmp_path)
-
-    return start
-
-
-def test_a_whole_game_of_break(talker, home):
-    player = talker("break", "--seed", 3)
-    script = {
-        "content": ["Veiled text."],
-        "captor": ["A woman."],
-        "boost": ["Raise firearms."],
-        "name": ["Margaret."],
-        "resist": ["I obey."],
-        "looks": [LOOKS, "End story."],
-        "eulogy": [EULOGY, "End story."],
-        "closing": [CLOSING, "End story."],
-        "step-out": ["I am ready."],
-    }
-    while (prompt := player.playing.prompt["id"]) != "finished":
-        for line in script.pop(prompt, ["Skip this."]):
-            player.say(line)
-    assert script == {}
-    assert player.playing.state["ending"]
+def test_a_whole_game_of_break(obeys, home):
+    skip, end = "Skip this.", "End story."
+    lines = [
+        *("Veiled text.", "A woman.", "Raise firearms.", "Margaret.", skip, skip),
+        *("I obey.", LOOKS, end, skip, EULOGY, end, *[skip] * 8, CLOSING, end, "I am ready."),
+    ]
+    assert obeys(lines, "break", "--seed", 3)[-1]["state"]["ending"]
     (chronicle,) = home.glob("journals/*/chronicle.md")
     written = chronicle.read_text(encoding="utf-8")
     for told in ("Margaret", LOOKS, EULOGY, CLOSING):
         assert words(told) in words(written), written
 
 
-def test_a_free_session_with_every_feature(talker, home):
-    player = talker("free", "--seed", 3)
-    for line, reply in [
+def test_a_free_session_with_every_feature(obeys, home):
+    script = [
         ("New scene, the river.", "Scene 1"),
         ("We roll into town, and Margaret is waiting with the boat.", ""),
         ("Roll two d six plus one.", "2d6+1"),
@@ -73,12 +51,12 @@ def test_a_free_session_with_every_feature(talker, home):
         ("Yes, erase it.", "erased"),
         ("Use the veiled text.", "Veiled"),
         ("Off the record.", "Paused"),
-    ]:
-        said = " ".join(player.say(line)["said"])
-        assert (reply in said) if reply else (said == ""), player.playing.replies[-1]
-    player.utter("Does anybody want a banana?")
-    for line in ("Back on the record.", "Eulogy for Margaret.", "She saved us all.", "End story."):
-        player.say(line)
+    ]
+    after = ["Does anybody want a banana?", "Back on the record.", "Eulogy for Margaret."]
+    lines = [*(line for line, _ in script), *after, "She saved us all.", "End story."]
+    for (_, wanted), reply in zip(script, obeys(lines, "free", "--seed", 3), strict=False):
+        said = " ".join(reply["said"])
+        assert (wanted in said) if wanted else (said == ""), reply
     kept = words(journal(home, "Player"))
     assert "we roll into town" in kept
     assert "she saved us all" in kept.partition("eulogy for margaret")[2]

@@ -464,7 +464,7 @@ def test_a_name_may_come_in_the_last_clause(sit, line):
     [
         ("Companion, remember Martha, she is the miller's widow.", "I will remember Martha."),
         ("Companion, who is Mara again?", "a pilot"),
-        ("Companion, ask the oracle, is she in? It's likely.", "With a yes likely"),
+        ("Companion, ask the oracle, is she in? It's likely.", "A yes is likely"),
     ],
 )
 def test_requests_with_more_in_the_same_breath(free, line, reply):

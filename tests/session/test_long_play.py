@@ -55,7 +55,7 @@ def test_a_list_is_drawn_from(free, line):
     ],
 )
 def test_odds_are_known_or_asked_about(free, lines, odds):
-    assert said(free, *lines, "50").startswith(f"With a yes {odds},")
+    assert said(free, *lines, "50").startswith(f"A yes is {odds}.")
 
 
 def test_places_and_things_do_not_join_the_company(free, companion):

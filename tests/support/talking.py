@@ -6,6 +6,7 @@ misheard is for the benchmark to measure.
 
 import queue
 import re
+from contextlib import suppress
 
 from tests.support.speech import PIPER, recording
 
@@ -15,8 +16,7 @@ def words(text):
 
 
 class Talker:
-    def __init__(self, playing, audio, speaker, folder, wake_word=""):
-        self._wake_word = wake_word
+    def __init__(self, playing, audio, speaker, folder):
         self.playing = playing
         self.said_again = []
         self._audio = audio
@@ -34,10 +34,7 @@ class Talker:
             if self._speaker:
                 self._speaker.wait_for_quiet()
             self.utter(text, voice)
-            try:
+            with suppress(queue.Empty):
                 if (reply := self.playing.receive(patience=20))["ok"]:
                     return reply
-            except queue.Empty:
-                if self._wake_word and not text.startswith(self._wake_word):
-                    text = f"{self._wake_word}, {text}"
         raise AssertionError(f"{text!r} was not understood: {self.playing.replies[-3:]}")

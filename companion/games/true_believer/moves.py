@@ -216,7 +216,7 @@ MOVES: tuple[Move[War], ...] = (
             "{pace} [pace]",
             "(a|the) {pace} pace",
             "pace {pace}",
-            "(use|set) [a|the] {pace} pace",
+            "(use|set|switch to|change to) [a|the] {pace} pace",
             "{pace} turns",
         ),
         "Ask two story questions a turn, or all six.",

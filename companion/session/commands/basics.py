@@ -143,7 +143,7 @@ def hold_on(session: Session, _: Command) -> Response:
     modes=_AWAKE,
     unprompted_in=WHILE_DICTATING,
     also=(
-        "help [with] {command}",
+        "[give (me|us)] help [with] {command}",
         "(i|we) need help",
         "what (do|should) (i|we) (do|say) [now|here|next]",
         "what are (my|our|the) (options|choices)",
@@ -174,12 +174,13 @@ def show_help(session: Session, command: Command) -> Response:
     say="save and quit",
     modes=_AWAKE,
     unprompted_in=WHILE_DICTATING,
-    cues=("bye", "goodbye"),
+    cues=("bye", "goodbye", "call it a night", "stop playing", "stop for", "done for tonight"),
     applies=lambda session, _: session.underlying_prompt.id != "eulogy",  # where it is for the dead
     also=(
         "[that's enough for tonight] goodbye",
         "(stop|quit) (playing|here|there) [for (tonight|today|the night)]",
-        "call it a (night|day)",
+        "call it a (night|day) [here|there]",
+        "(that's|this is) a good (place|time|point) to stop [for (tonight|today|the night)]",
         "[(i'm|we're|i am|we are)] (done|finished|stop|stopping|that's all|that's it|that's "
         "enough) for (tonight|today|the night|the day)",
         "end the session",
@@ -192,7 +193,8 @@ def show_help(session: Session, command: Command) -> Response:
         off to bed. We'll speak again soon. Save the game and close. Wrap it up for today.
         Signing off. Cheerio. Ciao. Adios amigo. It's been a pleasure. I'm out of here. Good
         seeing you. We'll pick this up tomorrow. Peace out. Close the app. Turn yourself
-        off. I've got to log off. I'm going to stop now. That's enough for tonight.""",
+        off. I've got to log off. I'm going to stop now. That's enough for tonight. Let's
+        call it a night. I want to stop playing now. We're done for tonight.""",
 )
 def leave(session: Session, _: Command) -> Response:
     """Leave. Everything is already saved."""
@@ -211,7 +213,8 @@ def leave(session: Session, _: Command) -> Response:
     also=("how (am i|are we) doing", "(read|what's) (my|the|our) (record|status)"),
     like="""How am I doing? What's my score? What was my number? How many lives do I have left?
         What are my digits? What's my serial number? What were the digits again? Read me my
-        stats. Where do things stand? Who is playing? Tell me about my character.""",
+        stats. Where do things stand? Who is playing? Tell me about my character. Which
+        numbers have I still got?""",
 )
 def status(session: Session, command: Command) -> Response:
     """Show how things stand."""

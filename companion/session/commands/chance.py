@@ -36,6 +36,8 @@ _UNKNOWN_ODDS = re.compile(
     r"(?:[,:.]? |$)"
 )
 
+_IN_FULL = {"yes, and": " more besides", "yes, but": " with a catch"}
+_IN_FULL |= {"no, and": " worse besides", "no, but": " not all is lost"}
 _NAMES_WORTH_SAYING = 12
 _ADDS = r"(?:\s*[-+]\s*\w[\w ]*)+"
 
@@ -234,8 +236,8 @@ def ask(step: CommandStep, command: Command) -> None:
     data = {"likelihood": likelihood, "answer": verdict}
     text = f"Asked: {question.rstrip('.?')}? {answer}" if question else answer
     step.keep(Entry("draw", text, player=step.player, faces=rolled.faces, data=data))
-    odds = "" if likelihood == "even" else f"With a yes {likelihood}, "
-    step.say(f"{odds}the oracle says {verdict}." if odds else f"The oracle says {verdict}.")
+    odds = "" if likelihood == "even" else f"A yes is {likelihood}. "
+    step.say(f"{odds}The oracle says {verdict}{_IN_FULL.get(verdict, '')}.")
     step.label = "the oracle's answer"
 
 

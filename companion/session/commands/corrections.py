@@ -6,9 +6,10 @@ from companion.errors import BadInput
 from companion.games.entry import TOLD
 from companion.games.seats import find_player
 from companion.phrases import Command
+from companion.phrases.spelling import spelt
 from companion.record.store import Revision, Stored
 from companion.replies import Recording
-from companion.session.answering import correct
+from companion.session.answering import correct, take_spelled
 from companion.session.commands.family import Family
 from companion.session.prompts import FREE_TEXT
 from companion.session.renaming import Cast
@@ -117,14 +118,18 @@ def _rename(step: CommandStep, cast: Cast, old: str, new: str) -> None:
     "(let me|i'll) spell (it|that)",
     modes=ON_THE_RECORD,
     unprompted_in=WHILE_DICTATING,
+    applies=lambda _, command: not command.argument or spelt(command.argument) is not None,
+    also=("([his|her|their|my|the] name is|it's|that's) (spelled|spelt) {text}",),
     like="""Let me spell that for you. I'll give it to you letter by letter. You spelled it
         wrong.""",
 )
-def spell(session: Session, _: Command) -> Response:
+def spell(session: Session, command: Command) -> Response:
     """Give a name or a word letter by letter."""
     name = session.stage.last_name
     if not name and session.prompt.kind not in FREE_TEXT:
         raise BadInput("There is no name or story here to spell a word of.")
+    if word := spelt(command.argument):
+        return take_spelled(session, word)
     question = f"Spell {f'what {name} should be' if name else 'it'}, letter by letter."
     session.state.ask(FollowUp(question, spelling=True))
     return Response([question])

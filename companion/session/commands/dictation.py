@@ -38,8 +38,9 @@ def start(session: Session, _: Command) -> Response:
         "one|this story)]",
         "(that's|that is) (it|all|the end|the story|my story|everything|about it) [for this "
         "(one|story)]",
-        "(that's|that is) all (i|we) (have|got|have got)",
-        "(that's|that is) all i've got",
+        "(that's|that is) all (i have|i got|i've got|we have|we got|we've got|(i|we) have got) "
+        "[for (this|that) [one]]",
+        "(that's|that is) (me|us) (done|finished)",
         "[that's|that is] the end [of (the|my) story]",
         "(finish|close|stop) [the|my] story",
         "[the|my|that|this] (story|story's|story is) (over|done|finished)",
@@ -164,9 +165,9 @@ def keep(session: Session, _: Command) -> Response:
 )
 def read_back(session: Session, _: Command) -> Response:
     """Hear the story so far."""
-    if session.state.held:
-        return Response(['I am holding what was said, unseen. Say "keep that" first.'])
-    return Response([session.campaign.last_story() or "Nothing has been told yet."])
+    story = session.campaign.last_story() or "Nothing has been kept yet."
+    held = ['I am holding what has been said since. "End story" keeps it.']
+    return Response([story, *(held if session.state.held else ())])
 
 
 @family.control(

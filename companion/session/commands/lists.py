@@ -91,7 +91,9 @@ def strike(step: CommandStep, command: Command) -> None:
     wanted, given = command.pair("from|off", "strike the locket from keepsakes")
     name = _existing(step, given)
     items = list(step.board.lists[name])
-    item = next((each for each in items if _key(each) == _key(wanted)), None)
+    partly = [each for each in items if set(_key(wanted).split()) < set(_key(each).split())]
+    only = partly[0] if len(partly) == 1 else None  # "the key" is "a rusty key"
+    item = next((each for each in items if _key(each) == _key(wanted)), only)
     if item is None:
         raise BadInput(f"That is not on the list. {list_in_words(step.board, name)}")
     items.remove(item)

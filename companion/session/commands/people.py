@@ -23,7 +23,10 @@ _MOST_PASSAGES = 4
     "remember {Name}",
     "new (person|character) [called] {name}",
     typed=("remember {introduction}",),
-    also=("remember {introduction}", "my character is [called] {Name}"),
+    also=(
+        "remember [(a|the) (character|person) (called|named)] {introduction}",
+        "my character is [called] {Name}",
+    ),
     applies=lambda _, command: command.argument[:1].isupper() or "," not in command.argument,
     takes="NAME[, TEXT]",
     say="remember Mara",
@@ -64,7 +67,9 @@ def remember_thing(step: CommandStep, command: Command) -> None:
 
 
 def _remember(step: CommandStep, command: Command, caption: str, asking: str) -> None:
-    name = _name(re.split(r"[,:]| is | was | as ", command.argument)[0], "remember Mara")
+    name = _name(
+        re.split(r"[,:?]|\. (?=He|She|They)| is | was | as ", command.argument)[0], "remember Mara"
+    )
     entry = _about(step, name, Entry("note", topic=f"{caption} {name}"))
     if len(command.argument.rstrip(".")) > len(name):
         step.keep(replace(entry, text=command.argument))

@@ -1,0 +1,116 @@
+"""Friends answer in the middle of their talk. The lines are model-written, some as misheard."""
+
+import pytest
+
+LATE = {"waited": 60}
+
+
+@pytest.fixture
+def table(sit):
+    def start(question, **more):
+        return sit("true-believer", "Ana,Bo", dice="physical", **more).until(question)
+
+    return start
+
+
+def last_answer(sitting):
+    return sitting.type("/undo").parts[-1].removesuffix(".").rpartition(", ")[2]
+
+
+@pytest.mark.parametrize(
+    ("question", "line", "answer"),
+    [
+        ("dice-count", "No guts, no glory. I'm rolling three.", "3"),
+        ("dice-count", "Well, then, just one, obviously,", "1"),
+        ("sector", "The one right next to it, sector three,", "3"),
+        ("sector", "Straight up the middle,", "centre"),
+        ("sector", "Let's take back number seven.", "7"),
+        ("nickname", "Double six, so she's got to be domino.", "Domino"),
+        ("nickname", "A nickname is Highway,", "Highway"),
+        ("nickname", "Companion, highway,", "Highway"),
+    ],
+)
+def test_an_answer_may_follow_a_remark(table, question, line, answer):
+    war = table(question)
+    assert war.say(line).ok
+    assert last_answer(war) == answer
+
+
+@pytest.mark.parametrize("line", ["Three, four.", "Two, or three?", "I had three, I think, once."])
+def test_two_answers_or_talk_after_one_are_none(table, line):
+    war = table("dice-count")
+    war.say(line)
+    assert war.at == "dice-count"
+
+
+@pytest.mark.parametrize(
+    ("question", "lines", "answer"),
+    [
+        ("sector", ["Sector seven.", "That's right."], "7"),
+        ("sector", ["Sector seven.", "Yeah, seven."], "7"),
+        ("sector", ["Sector seven.", "On the right."], "right"),
+        ("nickname", ["How about lucky?", "Yes, Luckay,"], "Lucky"),
+        ("nickname", ["How about lucky?", "Yep, that's him."], "Lucky"),
+        ("nickname", ["How about lucky?", "Yeah, call her Domino."], "Domino"),
+        ("nickname", ["That would be odd Pete.", "No, just old Pete."], "Old Pete"),
+        ("nickname", ["How about lucky?", "Spell it.", "L, O, K, I."], "Loki"),
+    ],
+)
+def test_the_reply_to_a_check(table, question, lines, answer):
+    war = table(question)
+    assert not war.say(lines[0], **LATE).ok
+    war.say(*lines[1:])
+    assert last_answer(war) == answer
+
+
+def test_a_correction_may_use_the_questions_own_words(table):
+    war = table("sector")
+    war.say("Eight.", "Companion, no, I said, Sector seven, not eight.")
+    assert last_answer(war) == "7"
+
+
+def test_the_rest_of_an_answer_after_a_breath_is_not_refused(sit):
+    lobby = sit("true-believer")
+    assert lobby.say("Ana and Bo.", "No,", "That's all of us.") is None
+    assert lobby.at == "dice"
+
+
+def test_reading_back_leaves_held_words_held(table):
+    war = table("scene")
+    war.say("Rope burns.", "End story.", "Smoke drifts.", "Companion, read that back.")
+    assert ("Rope burns." in war.said, "Smoke" in war.said) == (True, False)
+    war.say("End story.")
+    assert war.stories == ["Rope burns.", "Smoke drifts."]
+
+
+@pytest.mark.audio
+def test_remarks_are_left_out_of_a_held_story_and_its_short_sentences_are_not(table, likeness):
+    war = table("scene", likeness=likeness)
+    story = ["We eat the last biscuits.", "I am frightened.", "Silence.", "What was that noise?"]
+    talk = ["Oh, that's spooky, I like it.", "Is there any more pizza?", "That is a daft idea."]
+    war.say(story[0], talk[0], story[1], talk[1], story[2], talk[2], story[3], "End story.")
+    assert war.stories == [" ".join(story)]
+    story = ["The night is long.", "We are hungry.", "Dice carved from bone.", "Tea, in a tin mug."]
+    assert war.say(*story, "End story.") and war.stories[1:] == [" ".join(story)]
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        (["A silver key.", "Companion changed silver to copper."], "silver is now copper"),
+        (["A silver key.", "Companion actually chained silver to iron."], "silver is now iron"),
+        (["Oh, that is wrong. Companion, scratch that."], "I have scratched that."),
+        (["Companion, roll two six sided dice and add one."], "2d6+1"),
+        (["Put a rusty key in my pack.", "Take the key out of my pack."], "struck a rusty key"),
+        (["Companion, hold on a minute. we are getting food."], "Take your time."),
+        (["Companion, remember a character called Silas. He leads them."], "remember Silas."),
+        (["Companion, remember sealers.", "His name is spelled S, I, L, A, S."], "is now Silas"),
+        (["Yeah, I think that's all I've got for that one."], "nothing in that story"),
+        (["You know what? I think I'll call it a night here."], "Goodbye."),
+        (["Companion, play some music."], "do not know how to do that"),
+    ],
+)
+def test_requests_as_an_engine_writes_them(sit, lines, said):
+    playing = sit("free", "Ana")
+    playing.say(*lines)
+    assert said in playing.said
