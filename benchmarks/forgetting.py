@@ -1,6 +1,6 @@
 """Times `forget` at 500 and 10,000 entries, and weighs the database.
 
-Needs Linux. Run it with: python -m benchmarks.forgetting
+Needs Linux. Run it with: scripts/benchmark forgetting
 """
 
 import os

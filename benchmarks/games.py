@@ -1,6 +1,6 @@
 """CPU time to check, playtest and step through game files.
 
-Needs Linux. Run it with: python -m benchmarks.games
+Needs Linux. Run it with: scripts/benchmark games
 """
 
 import io

@@ -1,6 +1,6 @@
 """Whether a step's cost follows its change, and not the size of the entry or the list.
 
-Needs Linux. Run it with: python -m benchmarks.growth
+Needs Linux. Run it with: scripts/benchmark growth
 """
 
 import random

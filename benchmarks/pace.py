@@ -1,7 +1,7 @@
 """Counts the companion's words and questions in each turn of True Believer after the first.
 
 It plays seeded wars at full pace through `play --json`, so it can measure any release:
-python -m benchmarks.pace [FOLDER THAT HOLDS ANOTHER companion/]
+scripts/benchmark pace [FOLDER THAT HOLDS ANOTHER companion/]
 """
 
 import json

@@ -2,7 +2,7 @@
 
 Each campaign is in a vault with as many other notes as it has entries.
 
-Needs Linux and the `benchmark` extra. Run it with: python -m benchmarks.record
+Needs Linux. Run it with: scripts/benchmark record
 """
 
 import io

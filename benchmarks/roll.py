@@ -1,6 +1,6 @@
 """Times `companion roll 2d6` against a one-line script that uses the d20 library.
 
-Needs the `benchmark` extra. Run it with: python -m benchmarks.roll
+Run it with: scripts/benchmark roll
 """
 
 import resource

@@ -1,6 +1,6 @@
 """Free play with a ruleset and its expansions, against free play without.
 
-python -m benchmarks.rulesets classic.json delve.json
+scripts/benchmark rulesets classic.json delve.json
 """
 
 import os

@@ -1,4 +1,4 @@
-"""How reading grows with rows, and what 500 tables cost play. Run: python -m benchmarks.tables"""
+"""How reading grows with rows, and what 500 tables cost play. Run: scripts/benchmark tables"""
 
 import os
 import resource

@@ -11,6 +11,7 @@ import psutil
 from benchmarks.voice import peers
 from benchmarks.voice.moments import moment
 from benchmarks.voice.scores import Case
+from benchmarks.voice.sounds import install
 from benchmarks.voice.trials import worded_rows
 from benchmarks.voice.wordings import Wordings
 from companion.home import find_home
@@ -19,10 +20,11 @@ from companion.understanding.nearest import examples_of
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.understanding", description=__doc__)
+    parser = argparse.ArgumentParser(prog="scripts/benchmark understanding", description=__doc__)
     parser.add_argument("wordings", type=Path, help="the folder that docs/hearing.md describes")
     parser.add_argument("--tuning", action="store_true", help="use that part, and list its errors")
     options, models = parser.parse_args(), find_home().models
+    install(models, "meanings")
     rows = worded_rows(Wordings(options.wordings, not options.tuning))
     contexts = {name: moment(where, models) for name, (_, _, where, _) in rows.items()}
     process, seconds = psutil.Process(), {}

@@ -1,4 +1,4 @@
-"""Set up whatever is missing, then play or test: `bootstrap.py play|test [ARGS]`.
+"""Set up whatever is missing, then do a job: `bootstrap.py play|test|benchmark [ARGS]`.
 
 The scripts beside it only find a Python to run it with. It uses only the standard library until
 .venv is ready. Set-up never writes to standard output, which belongs to the program.
@@ -153,6 +153,21 @@ def test(arguments: list[str]) -> None:
     hand_over(PYTHON, "-m", "pytest", "-n", "2", "--dist", "worksteal", *arguments)
 
 
+def benchmark(arguments: list[str]) -> None:
+    names = [
+        *sorted(path.stem for path in ROOT.glob("benchmarks/[a-z]*.py")),
+        "voice",
+        "voice.echo",
+    ]
+    if not arguments or arguments[0] not in names:
+        sys.exit(f"Usage: scripts/benchmark NAME [ARGS], where NAME is one of: {', '.join(names)}")
+    install_libraries([*TEST_EXTRAS, "benchmark"])
+    install_packages(VOICE_PACKAGES + TEST_PACKAGES)
+    succeeds(PYTHON, "-m", "compileall", "-q", ROOT / "companion")
+    os.environ["PYTHONPATH"] = str(ROOT)  # and paths in the arguments stay as they were given
+    hand_over(PYTHON, "-m", f"benchmarks.{arguments[0]}", *arguments[1:])
+
+
 def install_libraries(extras: list[str]) -> None:
     """A stamp for the program and each extra is written last, so a broken run is tried again."""
     wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
@@ -251,7 +266,7 @@ def is_root() -> bool:
 
 
 if __name__ == "__main__":
-    jobs = {"play": play, "start": start, "fetch": fetch, "test": test}
+    jobs = {"play": play, "start": start, "fetch": fetch, "test": test, "benchmark": benchmark}
     try:
         jobs[sys.argv[1]](sys.argv[2:])
     except KeyboardInterrupt:

@@ -1,1 +1,1 @@
-"""How well and how fast the companion hears: `python -m benchmarks.voice`."""
+"""How well and how fast the companion hears: `scripts/benchmark voice`."""

@@ -11,18 +11,17 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.voice import live, peers
-from benchmarks.voice.sounds import install_stock_whisper, install_voices
+from benchmarks.voice.sounds import install, install_stock_whisper, install_voices
 from benchmarks.voice.trials import Trial, Trials
 from benchmarks.voice.wordings import Wordings
 from companion.home import find_home
-from companion.voice.models.catalogue import ENGINES, installed, usable_engines
-from companion.voice.models.installer import open_installer
+from companion.voice.models.catalogue import ENGINES, usable_engines
 
 _MOST_FOR_SLOW_PEERS = 30  # clips in a row
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.voice", description=__doc__)
+    parser = argparse.ArgumentParser(prog="scripts/benchmark voice", description=__doc__)
     parser.add_argument("recordings", type=Path, help="the folder that docs/hearing.md describes")
     parser.add_argument("--only", metavar="ROWS", help="such as digits,digits-noise,reply")
     parser.add_argument("--tuning", action="store_true", help="use the part that is not held out")
@@ -32,10 +31,7 @@ def main() -> None:
     options, models = parser.parse_args(), find_home().models
     if not (options.recordings / "orders" / "phrases.txt").is_file():
         parser.error(f"{options.recordings} must hold digits, words, orders, wake and noise.")
-    with open_installer(models) as installer:
-        for name in ("moonshine", "meanings", "whisper"):
-            if not installed(models, name):
-                installer.download(name)
+    install(models, "moonshine", "meanings", "whisper")
     usable = usable_engines(models)
     if missing := set(options.engine).difference(usable):
         parser.error(f"Run: companion setup {' '.join(sorted(missing))}")

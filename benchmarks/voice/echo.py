@@ -1,6 +1,6 @@
 """Our echo canceller against WebRTC's, in simulated rooms. Prints a Markdown table.
 
-    python -m benchmarks.voice.echo
+    scripts/benchmark voice.echo
 
 In each room, each of three synthetic voices reads a passage twice: once alone, and once while other
 synthetic voices say "Companion, stop" and "X card" over it, at full and at a third of its volume.
@@ -18,7 +18,7 @@ import numpy as np
 import pywebrtc_audio
 import soxr
 
-from benchmarks.voice.sounds import HELD_OUT_VOICES, Voice, speech
+from benchmarks.voice.sounds import HELD_OUT_VOICES, Voice, install, install_voices, speech
 from companion.home import find_home
 from companion.phrases.grammar import START, Grammar
 from companion.voice.audio.echo import EchoCanceller
@@ -164,6 +164,8 @@ def measure(cancel: Cancel, room: Room) -> list[str]:
 
 
 def main() -> None:
+    install(find_home().models, "moonshine")
+    install_voices(find_home().models)
     print(
         "| Room | Canceller | Stop heard | X card heard | Echoes taken for speech "
         f"| With the passage's words | Echo removed | Share of a core |\n|{'---|' * 8}"

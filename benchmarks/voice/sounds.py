@@ -17,7 +17,9 @@ import numpy as np
 import soxr
 
 from companion.voice.audio.samples import CHUNK, RATE, Samples
+from companion.voice.models.catalogue import installed
 from companion.voice.models.download import download
+from companion.voice.models.installer import open_installer
 from companion.voice.models.sources import PIPER_VOICES, pins
 from companion.voice.models.whisper_checkpoint import convert
 from tests.support.voices import PLAYERS, download_voices
@@ -82,7 +84,15 @@ def install_stock_whisper(models: Path) -> None:
         shutil.rmtree(files[0].parent)
 
 
+def install(models: Path, *names: str) -> None:
+    with open_installer(models) as installer:
+        for name in names:
+            if not installed(models, name):
+                installer.download(name)
+
+
 def install_voices(models: Path) -> None:
+    install(models, "piper")
     download_voices(models / "piper", (*PLAYERS, *_MORE_VOICES))
 
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -23,10 +22,12 @@ def markdown_table(header, rows):
     return first + "|---" * len(header) + "|\n" + "".join(rest)
 
 
-def phrases(family):
-    group = [row.phrase for row in EVERY_ROW if row.family == family]
-    rows = [(f"`{usage(phrase)}`", f'"{phrase.example}"', phrase.help) for phrase in group]
-    return markdown_table(("Type", "Say", "Does"), rows)
+def play_rows():
+    for family in dict.fromkeys(row.family for row in EVERY_ROW):
+        yield f"**{family}**", "", ""
+        for phrase in (row.phrase for row in EVERY_ROW if row.family == family):
+            said = "" if phrase.example == usage(phrase) else f'"{phrase.example}"'
+            yield f"`{usage(phrase)}`", said, phrase.help
 
 
 def command_rows(group, prefix=""):
@@ -47,7 +48,7 @@ def command_rows(group, prefix=""):
 
 
 GENERATED = {
-    **{row.family: partial(phrases, row.family) for row in EVERY_ROW},
+    "in play": lambda: markdown_table(("Type", "Say, for example", "Does"), play_rows()),
     "command line": lambda: markdown_table(
         ("Command", "Options", "Does"), command_rows(get_command(app))
     ),
