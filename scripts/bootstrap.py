@@ -154,11 +154,8 @@ def test(arguments: list[str]) -> None:
 
 
 def benchmark(arguments: list[str]) -> None:
-    names = [
-        *sorted(path.stem for path in ROOT.glob("benchmarks/[a-z]*.py")),
-        "voice",
-        "voice.echo",
-    ]
+    names = sorted(path.stem for path in ROOT.glob("benchmarks/[a-z]*.py"))
+    names += ["voice", "voice.echo"]
     if not arguments or arguments[0] not in names:
         sys.exit(f"Usage: scripts/benchmark NAME [ARGS], where NAME is one of: {', '.join(names)}")
     install_libraries([*TEST_EXTRAS, "benchmark"])
