@@ -63,6 +63,11 @@ def join_move(run: Callable[[State, str], Outcome[State]]) -> Move[State]:
 
 
 def leave_move(run: Callable[[State, str], Outcome[State]]) -> Move[State]:
-    templates = ("{player} is leaving the game", "remove player {player}")
+    templates = (
+        "{player} (is leaving|has left) the game",
+        "remove player {player}",
+        "remove {player} from the game",
+        "{player} (isn't|is not) (playing|a player)",
+    )
     typed = ("leave {player}",)
     return Move("leave", templates, "Let a player go.", run, "NAME", "remove player Bo", typed)

@@ -15,7 +15,7 @@ CLOSERS = "(please|for me)"
 _HESITATIONS = "um|umm|uh|uhh|uhm|er|erm|hm|hmm|hmmm|mm|mmm|ah|ha|haha|hah|heh"
 _MORE_GREETINGS = f"({_HESITATIONS}|ok|hi|hello|oh|so|right|alright|all right|and|now|sorry|no)"
 _MORE_OPENERS = f"""({_MORE_GREETINGS}|hey|well|then|yeah|yes|yep|wait|oops|actually|just
-    |maybe|perhaps|kindly|before that|by the way|quick question
+    |maybe|perhaps|kindly|before (that|we go on|we start)|by the way|quick question
     |great|good|cool|fine|thanks|thank you
     |i'm sorry|i don't know|excuse me|hang on|hold on|you know what
     |(can|could|would|will|shall|should|may) (you|we|i)|(you|we) (can|should|could)|we'll|i'll

@@ -22,9 +22,10 @@ from companion.session.script import Script, TextFault
 from companion.tables import Library
 
 ROLL_FOR_ME, DEAL_FOR_ME = "roll for me", "deal for me"
+_THE_DICE = ("it", "them", "that", "that one", "this one")
 # How players with dice or cards of their own leave one throw or card to the companion.
 _LEAVING_IT_TO_US = {
-    "roll": (ROLL_FOR_ME, "you roll", "roll it for me", "roll them for me"),
+    "roll": (ROLL_FOR_ME, "you roll", *(f"roll {each} for me" for each in _THE_DICE)),
     "card": (DEAL_FOR_ME, "you deal", "draw for me"),
 }
 MOST_AUTOMATIC_ROLLS = 20_000  # in one step. A game file's own limit comes first, and names a line.

@@ -104,7 +104,8 @@ def answered(line: Line, context: Context) -> Meaning | None:
         if is_clear or may_say_more or _is_a_reply(line, context):
             return answered_with(found.text, line, context)
         # "Let's push on the right" has one word that it does not know, and so has talk.
-        if context.wants == "answer" and found.strays == 1 and bare(line.text) != line.text:
+        is_framed = bare(line.text) != line.text or found.text in context.answers.choices
+        if context.wants == "answer" and found.strays == 1 and is_framed:
             is_safe = not context.is_final and not context.is_addressed(line)
             return (
                 _check(found.text, line, settled(Answer(found.text), context)) if is_safe else None

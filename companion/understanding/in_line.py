@@ -44,7 +44,9 @@ _ASKS = re.compile(
     r"(what|whats|why|how|who|whos|which|where|when|is|are|does|did|if)\b"
 )
 _SOUND_ALIKE = {"too": "two", "to": "two", "for": "four", "won": "one", "ate": "eight"}
-_LAST_SOUND = re.compile(rf"\b(roll|rolled|take|with|a|an|sector),? ({'|'.join(_SOUND_ALIKE)})\W*$")
+_LAST_SOUND = re.compile(
+    rf"\b(roll|rolled|take|with|a|an|sector),? ({'|'.join(_SOUND_ALIKE)})(?: dice)?\W*$"
+)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _AMOUNTS = {"single": 1, "couple": 2, "pair": 2}
 _SEVERAL = re.compile(

@@ -12,7 +12,7 @@ from companion.understanding.meanings import YES, Meaning, check
 from companion.understanding.names import as_said, is_talk, name_in, with_capitals
 from companion.understanding.yes_no import starts_with_yes_or_no, yes_or_no
 
-_LONGEST_NAME = 8  # words that are still checked as a name
+_LONGEST_NAME, _LONGEST_IF_TALK = 8, 4  # words that are still checked as a name
 
 
 def named(line: Line, context: Context) -> Meaning | None:
@@ -54,7 +54,8 @@ def doubtful_name(line: Line, context: Context) -> Meaning | None:
     if choice and not line.typed and not re.search(r"[^.?!] [A-Z][a-z]", line.text):
         return Answer(choice.text)
     name, said = line.text if line.typed else as_said(line.text), yes_or_no(line.text[:LONGEST])
-    is_too_much = line.text.endswith("?") or len(words(name)) > _LONGEST_NAME
+    longest = _LONGEST_IF_TALK if context.wants == "name" and is_talk(name) else _LONGEST_NAME
+    is_too_much = line.text.endswith("?") or len(words(name)) > longest
     if (said and not said[1]) or (is_too_much and not line.typed):
         return None
     if _is_repeated(name, context) or (

@@ -23,6 +23,8 @@ def repair(line: Line, context: Context) -> Meaning | None:
     if not found:
         return None
     objects = bool(found["no"] or found["wrong"] or found["meant"])
+    if context.takes_name and (renaming := _another_name(found, context)):
+        return renaming
     if context.last_name:
         return _name(
             line, found["rest"], objects, any(found.group("meant", "wrong", "other")), context
@@ -42,6 +44,13 @@ def repair(line: Line, context: Context) -> Meaning | None:
         ):
             return Correction(answer.text)
     return _in_the_story(found, context) if context.takes_story else None
+
+
+def _another_name(found: re.Match[str], context: Context) -> Command | None:
+    """ "It's Martin, not Marvin" may come after other names have been given."""
+    name, wrong = name_in(found["rest"]), " ".join((found["other"] or "").strip(" ,.").split()[1:])
+    command = Command("replace", (wrong, name.text)) if name and wrong else None
+    return command if command and context.applies(command) and wrong != context.last_name else None
 
 
 def _in_the_story(found: re.Match[str], context: Context) -> Command | None:

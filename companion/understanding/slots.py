@@ -22,6 +22,7 @@ _NEVER_IN_A_NAME = {
     *("this", "that", "there", "here", "next", "left", "to", "with", "for", "in", "on", "at"),
     *("when", "what", "how", "why", "who", "and", "not"),
 }
+_AMOUNTS = {"a": "1", "an": "1", "another": "1", "to": "2", "too": "2"}  # as engines write "two"
 _LONGEST_SPAN = 12  # words of one argument within a sentence
 # "A die with eight sides" and "a die, eight sided" are both "an eight sided die".
 _SIDES_LAST = re.compile(
@@ -43,8 +44,8 @@ def fill(slot: str, text: str, lists: Lists) -> str | None:
         text = text.rstrip(".,?… ")
         text = text if _ENDS_EXPLODING.search(text) else text.rstrip("!")
         return dice_with_names(text, lists.get("counter", ()))
-    if slot == "amount" and text.lower() in ("a", "an", "another"):
-        return "1"
+    if slot == "amount" and text.lower() in _AMOUNTS:
+        return _AMOUNTS[text.lower()]
     if slot in ("number", "amount"):  # "Suffer -1 health" says twice which way it goes.
         number = whole_number(words_and_signs(re.sub(r"(?i)^(\+|plus )", "", text)))
         return None if number is None else str(abs(number) if slot == "amount" else number)

@@ -81,7 +81,7 @@ def understand_heard(heard: Heard, context: Context) -> Understood:
 def _decided(heard: Heard, context: Context, awake: bool) -> Decision:
     addressed = awake or not context.needs_wake
     is_open = context.takes_name or (context.takes_story and not context.answers.choices)
-    is_a_reply = bool(context.follow_up) and heard.waited <= IN_TIME and not context.takes_story
+    is_a_reply = bool(context.follow_up) and heard.waited <= IN_TIME and context.wants == "answer"
     return decide(
         [[_candidate(each, context, addressed) for each in hearing] for hearing in heard.hearings],
         expected=awake or (addressed and not is_open) or is_a_reply,
@@ -137,7 +137,7 @@ def _with_known_name(request: Request, context: Context) -> Request:
         from companion.phrases.phonetics import known_name  # slow to load
 
         old, new = request.arguments
-        known = known_name(new, [name for name in context.names if name != old])
+        known = known_name(new, [name for name in context.names if name not in old])
         return Command("replace", (old, known or new))
     if isinstance(request, Command) and request.name == "remember" and request.argument.islower():
         return Command(request.name, (capitalised(request.argument),))

@@ -22,6 +22,7 @@ def last_answer(sitting):
     [
         ("dice-count", "No guts, no glory. I'm rolling three.", "3"),
         ("dice-count", "Well, then, just one, obviously,", "1"),
+        ("dice-count", "No way I'll roll to dice.", "2"),
         ("sector", "The one right next to it, sector three,", "3"),
         ("sector", "Straight up the middle,", "centre"),
         ("sector", "Let's take back number seven.", "7"),
@@ -107,6 +108,8 @@ def test_remarks_are_left_out_of_a_held_story_and_its_short_sentences_are_not(ta
         (["Companion, remember sealers.", "His name is spelled S, I, L, A, S."], "is now Silas"),
         (["Yeah, I think that's all I've got for that one."], "nothing in that story"),
         (["You know what? I think I'll call it a night here."], "Goodbye."),
+        (["Companion, remember character, called Old Jacob."], "Who is Old Jacob?"),
+        (["Set lamp oil to five.", "Companion, we use up to lamp oil."], "Lamp oil: 3."),
         (["Companion, play some music."], "do not know how to do that"),
     ],
 )
@@ -114,3 +117,24 @@ def test_requests_as_an_engine_writes_them(sit, lines, said):
     playing = sit("free", "Ana")
     playing.say(*lines)
     assert said in playing.said
+
+
+@pytest.mark.parametrize(
+    ("question", "line", "said"),
+    [
+        ("serial", "Oh, just roll that one for me!", "Serial Number"),
+        ("serial", "Companion, change Ana's name to Anna.", "Ana is now Anna"),
+        ("dice-count", "Companion, what are my odds with three dice?", "3 dice"),
+        ("sector", "We fall back on the right,", "Right?"),
+        ("nickname", "Companion, Bo has left the game.", "Bo"),
+        ("nickname", "Companion, nobody here is called that at all.", "do not know how"),
+    ],
+)
+def test_requests_between_questions(table, question, line, said):
+    assert said in " ".join(map(str, table(question).say(line).parts))
+
+
+def test_an_earlier_players_name_is_put_right_in_the_lobby(sit):
+    lobby = sit("true-believer")
+    lobby.say("I'm Markin.", "Sarah.", "It's Martin, not Markin.")
+    assert "I have Martin and Sarah." in lobby.said

@@ -144,7 +144,7 @@ MOVES: tuple[Move[War], ...] = (
         (
             "odds",
             "what are (the|my|our) (odds|chances)",
-            "[what are the] odds (for|with|of) {number} dice",
+            "[what are (the|my|our)] (odds|chances) (for|with|of|on) {number} (dice|die)",
         ),
         "Give the chances for 1 to 6 dice, or for COUNT.",
         show_odds,

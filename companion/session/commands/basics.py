@@ -37,7 +37,7 @@ _AWAKE = ON_THE_RECORD | {PAUSED}
         just asked for. Disregard my last command. Abort that. Don't do that. Reverse what
         you just did. Call it off. Cancel the action. Back to the previous question. I don't
         need that any more. Ignore my request. Put it back how it was. Roll back that last
-        change. I take that back.""",
+        change. I take that back. Go back to the names. Take that last one off.""",
 )
 def undo(session: Session, _: Command) -> Response:
     """Take back the last step."""
@@ -194,7 +194,8 @@ def show_help(session: Session, command: Command) -> Response:
         Signing off. Cheerio. Ciao. Adios amigo. It's been a pleasure. I'm out of here. Good
         seeing you. We'll pick this up tomorrow. Peace out. Close the app. Turn yourself
         off. I've got to log off. I'm going to stop now. That's enough for tonight. Let's
-        call it a night. I want to stop playing now. We're done for tonight.""",
+        call it a night. I want to stop playing now. We're done for tonight. Good night,
+        companion. Goodbye, companion.""",
 )
 def leave(session: Session, _: Command) -> Response:
     """Leave. Everything is already saved."""

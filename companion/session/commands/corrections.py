@@ -14,7 +14,7 @@ from companion.session.commands.family import Family
 from companion.session.prompts import FREE_TEXT
 from companion.session.renaming import Cast
 from companion.session.session import Response, Session
-from companion.session.state import ON_THE_RECORD, WHILE_DICTATING
+from companion.session.state import LOBBY, ON_THE_RECORD, WHILE_DICTATING
 from companion.session.step import CommandStep
 from companion.text import folded
 from companion.understanding.meanings import FollowUp
@@ -22,6 +22,7 @@ from companion.understanding.names import with_capitals
 
 family = Family("Corrections")
 _STORIES_BACK = 3
+_WHOSE_NAME = re.compile(r"(?i)['’]s (?:nick)?name$")
 
 
 def old_and_new(command: Command) -> tuple[str, str]:
@@ -39,7 +40,7 @@ def whole_words(text: str) -> re.Pattern[str]:
 
 def _where_written(session: Session, old: str) -> list[str]:
     """Each way that the word is written in the last name, the last stories and the cast."""
-    texts = [session.stage.last_name]
+    texts = [session.stage.last_name, *(() if session.lobby.campaign else session.lobby.answers)]
     if campaign := session.lobby.campaign:
         stories = campaign.log.entries.last(TOLD, _STORIES_BACK)
         texts += [campaign.story_so_far(), *(each.text for each in stories)]
@@ -54,7 +55,9 @@ def _is_a_name(session: Session, old: str) -> bool:
 
 def _is_there(session: Session, command: Command) -> bool:
     """ "Replace fear with hope" is story, unless "fear" has just been written."""
-    return len(command.arguments) != 2 or bool(_where_written(session, command.arguments[0]))
+    if len(command.arguments) != 2:
+        return True
+    return bool(_where_written(session, _WHOSE_NAME.sub("", command.arguments[0])))
 
 
 @family.control(
@@ -71,12 +74,18 @@ def _is_there(session: Session, command: Command) -> bool:
 def replace_words(session: Session, command: Command) -> Response:
     """Correct a word in the last story, or a character's name everywhere."""
     old, new = old_and_new(command)
+    old, is_a_renaming = _WHOSE_NAME.subn("", old)
     # An engine writes a name in the middle of a command as any other word.
     if session.by_voice and _is_a_name(session, old):
         new = with_capitals(new)
     name, count = whole_words(old).subn(lambda _: new, session.stage.last_name)
     if count:
         return correct(session, name)
+    if session.mode is LOBBY and _where_written(session, old):
+        answers = [whole_words(old).sub(lambda _: new, each) for each in session.lobby.answers]
+        return Response([f"{old} is now {new}.", *session.lobby.go_on(answers)], asks="whole")
+    if is_a_renaming:
+        return Response(session.campaign.run(Command("rename", (old, new))))
     return Response(session.campaign.run(Command("replace", (old, new)), _replace_in_stories))
 
 

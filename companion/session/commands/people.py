@@ -24,7 +24,8 @@ _MOST_PASSAGES = 4
     "new (person|character) [called] {name}",
     typed=("remember {introduction}",),
     also=(
-        "remember [(a|the) (character|person) (called|named)] {introduction}",
+        "remember [a|the] (character|person) (called|named) {introduction}",
+        "remember {introduction}",
         "my character is [called] {Name}",
     ),
     applies=lambda _, command: command.argument[:1].isupper() or "," not in command.argument,
