@@ -30,7 +30,7 @@ class Phrase:
     examples: tuple[str, ...] = ()  # ordinary sentences; a line that is like one means the command
     # The slots that it cannot run without, in order, each with the question that asks for it.
     needs: tuple[tuple[str, str], ...] = ()
-    cues: tuple[str, ...] = ()  # words that all but name it: a line with one need be less alike
+    keywords: tuple[str, ...] = ()  # they all but name it, so a line with one need be less alike
     opposite: str = ""  # the command that lowers what this one raises
     is_never_an_answer: bool = False  # not even where any few words could be one
 

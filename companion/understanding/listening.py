@@ -47,7 +47,7 @@ def _among_any_words(context: Context) -> list[Wording]:
     """An engine writes "we need to pours". This has it try the safety word there."""
     if context.wants != "story":
         return []
-    safety = (each.name for each in context.unprompted if each.interrupts and each.cues)
+    safety = (each.name for each in context.unprompted if each.interrupts and each.keywords)
     ends: tuple[Wording, ...] = ((), (ANY,))
     return [(*a, *words(name), *b) for name in safety for a in ends for b in ends if a or b]
 

@@ -17,7 +17,7 @@ from companion.understanding.unmeant import UNMEANT
 # Likeness is the cosine of two sentences' vectors.
 WORD_FOR_WORD = 0.999  # which needs no model
 _SURE = 0.75  # from here, the whole line outweighs a command in one clause
-_CUE = 0.2  # added for a command whose cue is in the line
+_KEYWORD = 0.2  # added for a command whose keyword is in the line
 _FOREIGN_WORD = 0.04  # taken off for each word that no example has: "cancel my flight"
 _PART_COST = 0.08  # how much less a single clause counts than the whole line
 _LONGEST = 200  # characters
@@ -83,7 +83,7 @@ def _best(
 ) -> _Match:
     said = f" {' '.join(words(_plain(line)))} "
     phrases = {each for each in examples.values() if each and len(said.split()) > 1}
-    cued = {each.name for each in phrases if any(f" {cue} " in said for cue in each.cues)}
+    named = {each.name for each in phrases if any(f" {word} " in said for word in each.keywords)}
     for slot, stand_in in _STAND_INS.items():
         if context.vocabulary.lists.get(slot) and (
             found := found_in(line, slot, context.vocabulary.lists)
@@ -95,7 +95,7 @@ def _best(
     foreign = _FOREIGN_WORD * len(set(words(bare(line))) - known)
 
     def bonus(phrase: Phrase | None) -> float:
-        return 0 if phrase is None else (_CUE if phrase.name in cued else 0) - foreign
+        return 0 if phrase is None else (_KEYWORD if phrase.name in named else 0) - foreign
 
     matches = (
         _Match(likeness - cost + bonus(phrase), phrase, example)

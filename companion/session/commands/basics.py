@@ -22,7 +22,7 @@ _AWAKE = ON_THE_RECORD | {PAUSED}
     say="take that back",
     modes=ON_THE_RECORD,
     unprompted_in=WHILE_DICTATING,
-    cues=("undo", "cancel"),
+    keywords=("undo", "cancel"),
     also=(
         "go back [one|a step|one step]",
         "(undo|cancel) [that|it|this|the last (thing|one|step)]",
@@ -65,7 +65,7 @@ def redo(session: Session, _: Command) -> Response:
     say="say that again",
     modes=_AWAKE,
     unprompted_in=WHILE_DICTATING,
-    cues=("repeat", "repeated"),
+    keywords=("repeat", "repeated"),
     also=(
         "repeat (it|yourself)",
         "say it again",
@@ -96,7 +96,7 @@ def repeat(session: Session, _: Command) -> Response:
     say="skip this",
     modes=ON_THE_RECORD,
     unprompted_in=AT_A_STORY,
-    cues=("skip",),
+    keywords=("skip",),
     also=(
         "skip (this|that) one",
         "[i] pass [on] [this|that|this one|that one]",
@@ -174,7 +174,7 @@ def show_help(session: Session, command: Command) -> Response:
     say="save and quit",
     modes=_AWAKE,
     unprompted_in=WHILE_DICTATING,
-    cues=("bye", "goodbye", "call it a night", "stop playing", "stop for", "done for tonight"),
+    keywords=("bye", "goodbye", "call it a night", "stop playing", "stop for", "done for tonight"),
     applies=lambda session, _: session.underlying_prompt.id != "eulogy",  # where it is for the dead
     also=(
         "[that's enough for tonight] goodbye",

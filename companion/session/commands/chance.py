@@ -63,7 +63,7 @@ _ADDS = r"(?:\s*[-+]\s*\w[\w ]*)+"
         twelve sides. I need a random number from a die. What does the die say? Shake the
         dice and see what comes up. Roll an eight sided dice. Do a roll for me. What do I
         get on a d twelve? Let's do a d eight for the damage. I'd like to make a roll.""",
-    cues=("dice", "sided"),
+    keywords=("dice", "sided"),
 )
 def roll(step: CommandStep, command: Command) -> None:
     """Roll dice, which may use counters. With `as sneak`, `roll sneak` rolls them again."""
@@ -119,7 +119,7 @@ def _parsed(step: CommandStep, notation: str) -> list[Expression]:
     like="""Pick something from the weather table. Give me a random result for weather. Roll on
         a table. What's the weather doing? I need a name for this character. I'd like a
         random name. Choose a place for me.""",
-    cues=("table", "random"),
+    keywords=("table", "random"),
 )
 def draw(step: CommandStep, command: Command) -> None:
     """Draw from a table."""
@@ -216,7 +216,7 @@ def tables(step: CommandStep, _: Command) -> None:
     is_chance=True,
     also=("ask the oracle (if|whether) {text}", "yes or no {text}", "oracle {question}"),
     like="""Consult the oracle. What does the oracle say? I have a question for the oracle.""",
-    cues=("oracle",),
+    keywords=("oracle",),
 )
 def ask(step: CommandStep, command: Command) -> None:
     """Ask the oracle for a yes or no: very unlikely, unlikely, even, likely or very likely."""
@@ -259,7 +259,7 @@ def _ask_odds(step: CommandStep) -> str:
         toss. I call heads.""",
     say="flip a coin",
     is_chance=True,
-    cues=("coin", "heads or tails"),
+    keywords=("coin", "heads or tails"),
 )
 def coin(step: CommandStep, _: Command) -> None:
     """Flip a coin."""
@@ -306,7 +306,7 @@ def oracle(chance: int, total: int) -> str:
         Suggest something for the story. Got any ideas? Any suggestions? I could use some
         inspiration. Throw me a couple of random words. I need a spark. Something to get my
         imagination going.""",
-    cues=("ideas", "inspiration", "suggestions"),
+    keywords=("ideas", "inspiration", "suggestions"),
 )
 def idea(step: CommandStep, _: Command) -> None:
     """Offer a spark. It is not recorded."""

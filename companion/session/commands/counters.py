@@ -113,7 +113,7 @@ def take(step: CommandStep, command: Command) -> None:
     needs=(("name", "What is the counter called?"), ("number", "What number does it start at?")),
     like="""Keep track of a number for me. Start a new counter. Keep count of something. I need
         a counter for days. Can you track something for me?""",
-    cues=("counter", "keep track", "keep count"),
+    keywords=("counter", "keep track", "keep count"),
 )
 def set_to(step: CommandStep, command: Command) -> None:
     """Set a counter."""

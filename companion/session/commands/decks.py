@@ -28,7 +28,7 @@ _PACK = (*PACK, *JOKERS)
     is_chance=True,
     like="""I need a writing prompt. Ask me a story question. Deal me a prompt. What should I
         write about next? Give me a question to answer. I'd like a different prompt.""",
-    cues=("prompt",),
+    keywords=("prompt",),
 )
 def prompt(step: CommandStep, command: Command) -> None:
     """Deal a prompt, with no repeats. Any table is a deck."""
@@ -59,7 +59,7 @@ def prompt(step: CommandStep, command: Command) -> None:
     also=("(deal|give|draw|pull|pick|flip) [me|us] (a|another|one) [playing] card",),
     like="""Deal me a card. Turn over the next card. Take the top card from the deck. I'll take
         another card.""",
-    cues=("card", "cards"),
+    keywords=("card", "cards"),
 )
 def card(step: CommandStep, command: Command) -> None:
     """Draw playing cards."""
@@ -94,7 +94,7 @@ def _next_card(step: CommandStep, pack: Sequence[str]) -> int:
     say="shuffle the deck",
     like="""Mix up the cards. Reshuffle the deck. Put all the cards back in the deck. I'd like a
         fresh deck.""",
-    cues=("shuffle", "reshuffle"),
+    keywords=("shuffle", "reshuffle"),
 )
 def shuffle(step: CommandStep, command: Command) -> None:
     """Gather the playing cards."""

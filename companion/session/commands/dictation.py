@@ -56,7 +56,7 @@ def start(session: Session, _: Command) -> Response:
         story there. That's it for this part. I'm finished with my answer. That wraps it up.
         And that's where it ends. That's me finished. Finish this journal entry. Wrap up
         this entry. Bring this tale to a close.""",
-    cues=(
+    keywords=(
         "end the story",
         "this story",
         "my story",
@@ -161,7 +161,7 @@ def keep(session: Session, _: Command) -> Response:
         I just say? Read the last bit. Read my story back to me. Read my entry from the top.
         What was my last line? Let's hear that paragraph.""",
     unprompted_in=WHILE_DICTATING,
-    cues=("read",),
+    keywords=("read",),
 )
 def read_back(session: Session, _: Command) -> Response:
     """Hear the story so far."""

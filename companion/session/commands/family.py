@@ -1,4 +1,4 @@
-"""A family of commands is one file, and one heading in help and in the manual.
+"""A family of commands is one file, and its title is their heading in help and in the manual.
 
 To add a command, write its function in its family's file with one of the two decorators below.
 Understanding, the speech grammar, help, completion and the manual all follow from that row.

@@ -34,7 +34,7 @@ _COUNTERS_SAID = 12
     like="""Start the next scene. Cut to a new scene. Begin a new chapter. Time for a scene
         change. Put a scene break here.""",
     also=("(start|begin) a [new] scene called {text}",),
-    cues=("new scene", "next scene"),
+    keywords=("new scene", "next scene"),
 )
 def scene(step: CommandStep, command: Command) -> None:
     """Start a scene."""
@@ -59,7 +59,7 @@ def scene(step: CommandStep, command: Command) -> None:
         "(jot|note) down [that] {text}",
         "(make|keep|take|leave) a note (that|saying) {text}",
     ),
-    cues=("a note",),
+    keywords=("a note",),
 )
 def note(step: CommandStep, command: Command) -> None:
     """Add a note to the journal."""
@@ -83,7 +83,7 @@ def note(step: CommandStep, command: Command) -> None:
         happened. Where did we leave off? What's happened so far? Sum up the story for me.
         Remind me what's been going on. Go over the main events. Bring me up to speed. Give
         me a summary.""",
-    cues=("recap", "summary"),
+    keywords=("recap", "summary"),
 )
 def recap(step: CommandStep, _: Command) -> None:
     """Hear where things stand, and what happened last."""

@@ -43,7 +43,7 @@ TEXT_QUESTION = Prompt(
         "(x|ex) (that|this) [out]",
         "[i'm|we're] (x|ex) (card|carding) (that|this|it|what (i|you|we) [just] said)",
     ),
-    cues=("x card", "x carding", "ex card", "xcard"),
+    keywords=("x card", "x carding", "ex card", "xcard"),
     like="""I'm using the x card on that. That needs the x card. I'm not comfortable with that,
         strike it. Strike that from the record.""",
 )
@@ -93,7 +93,7 @@ def _unquote(step: CommandStep, stories: list[str]) -> None:
         "(go|going) off [the] record",
         "stop recording",
     ),
-    cues=("pause", "pausing", "break", "off the record", "recording", "time out"),
+    keywords=("pause", "pausing", "break", "off the record", "recording", "time out"),
     like="""Time for a break. Pause while I step away. Can we pause the game for a minute? Let's
         take a short break. Put the game on hold. We're breaking for five minutes. Don't
         record this next part.""",
@@ -139,7 +139,7 @@ def resume(session: Session, _: Command) -> Response:
         "(draw|put|use) (a|the) veil [over (that|this|it)]",
         "fade to black",
     ),
-    cues=("veil", "veiled"),
+    keywords=("veil", "veiled"),
     like="""Put a veil on this part. That's too graphic for me. Tone down the gore. Use gentler
         descriptions.""",
 )

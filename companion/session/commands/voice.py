@@ -90,7 +90,7 @@ def faster(session: Session, _: Command) -> Response:
     modes=ON_THE_RECORD,
     also=("[speak|talk|go back] [at|to] [the|your] (normal|usual|regular) (speed|pace)",),
     like="""Talk normally again. Reset your speaking speed.""",
-    cues=("normal speed",),
+    keywords=("normal speed",),
 )
 def normal_speed(session: Session, _: Command) -> Response:
     """Speak at the speed that it started with."""
@@ -107,7 +107,7 @@ def normal_speed(session: Session, _: Command) -> Response:
         five. A bit louder. Turn yourself up.""",
     opposite="quieter",
     modes=ON_THE_RECORD,
-    cues=("volume",),
+    keywords=("volume",),
 )
 def louder(session: Session, _: Command) -> Response:
     """Speak louder."""
