@@ -150,7 +150,8 @@ def test(arguments: list[str]) -> None:
     os.chdir(ROOT)
     # Where Python is told to write no bytecode, each process of each test would compile it all.
     succeeds(PYTHON, "-m", "compileall", "-q", "companion")
-    hand_over(PYTHON, "-m", "pytest", "-n", "2", "--dist", "worksteal", *arguments)
+    # One more worker than two cores, since the tests with audio devices mostly wait.
+    hand_over(PYTHON, "-m", "pytest", "-n", "3", "--dist", "worksteal", *arguments)
 
 
 def benchmark(arguments: list[str]) -> None:

@@ -13,6 +13,7 @@ from pathlib import Path
 from benchmarks.voice import live, peers
 from benchmarks.voice.sounds import install, install_stock_whisper, install_voices
 from benchmarks.voice.trials import Trial, Trials
+from benchmarks.voice.war import table_war
 from benchmarks.voice.wordings import Wordings
 from companion.home import find_home
 from companion.voice.models.catalogue import ENGINES, usable_engines
@@ -37,9 +38,11 @@ def main() -> None:
         parser.error(f"Run: companion setup {' '.join(sorted(missing))}")
     wordings = Wordings(options.recordings.parent / "wordings", not options.tuning)
     trials = Trials(options.recordings, wordings, models, not options.tuning).by_name()
-    rows = options.only.split(",") if options.only else [*trials, *live.ROWS]
-    if unknown := set(rows).difference(trials, live.ROWS):
-        parser.error(f"There is no row {min(unknown)}. Choose from {', '.join(trials | live.ROWS)}")
+    war = "A war across a table", partial(table_war, recordings=options.recordings)
+    timed = {**live.ROWS, "war": war}
+    rows = options.only.split(",") if options.only else [*trials, *timed]
+    if unknown := set(rows).difference(trials, timed):
+        parser.error(f"There is no row {min(unknown)}. Choose from {', '.join(trials | timed)}")
     install_voices(models)
     install_stock_whisper(models)
     engines = dict.fromkeys(["moonshine", *options.engine, *["vosk"] * ("vosk" in usable)])
@@ -48,7 +51,7 @@ def main() -> None:
     chosen = [trial for name, trial in trials.items() if name in rows]
     for cells in _recorded(chosen, columns, models, options.full):
         print(f"| {' | '.join(cells)} |", flush=True)
-    for name, (label, measure) in live.ROWS.items():
+    for name, (label, measure) in timed.items():
         if name in rows:  # one at a time: under load the speaker skips, and its echo returns
             print(f"| {label} | {measure(models)} |", flush=True)
     load = os.getloadavg()[1]

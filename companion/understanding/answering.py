@@ -114,10 +114,14 @@ def answered(line: Line, context: Context) -> Meaning | None:
 
 
 def _in_last_clause(line: Line, context: Context, question: str) -> Found | None:
-    """People remark first: "Oh, you're joking. It's a one"."""
+    """People remark first: "Oh, you're joking. It's a one". But "Bo, roll two" is advice."""
     if context.wants not in ("answer", "secret") or context.follow_up or len(line.text) > LONGEST:
         return None
-    found = [answer_in(each, context.answers, question) for each in clauses_of(line.text)]
+    clauses = clauses_of(line.text)
+    remark = words(" ".join(clauses[:-1]))
+    if len(remark) < 2 or ("you" in remark and not context.is_addressed(line)):
+        return None
+    found = [answer_in(each, context.answers, question) for each in clauses]
     plain = [each for each in found if each and each.is_plain]
     is_heeded = line.timely or context.is_addressed(line)
     return found[-1] if is_heeded and plain and plain == found[-1:] else None

@@ -32,9 +32,10 @@ _WHICH_ONE = (
 )
 _NO_NUMBER = re.compile(
     rf"(?:{'|'.join(f'(?<={word} )' for word in _WHICH_ONE.split())})one\b"
-    r"|\b(?:one|a|1) (?:more time|moment|second|sec|minute)\b"
+    r"|\b(?:one|a|1) (?:more time|more(?! di)|moment|second|sec|minute)\b"
     r"|(?<![a-z])d[ -]?(?:\d+|four|six|eight|ten|twelve|twenty)(?:e?s)?\b|\b\w+[ -]sided\b",
 )
+_NO_SIDE = re.compile(r"^right(?=, )|(?<!the )\b(?:right|write)(?= (?:down|in|through|up) )")
 _SECOND_THOUGHT = re.compile(
     r"(?:\W+(?:no|wait|sorry|actually|i mean|make (?:that|it)|scratch that|or rather))+\b\W+"
 )
@@ -105,9 +106,7 @@ def faces_in(line: str, answers: Answers, count: int) -> Found | None:
 
 def _numbers_only(line: str) -> str:
     """Without the words that only look like answers, and with a last "too" as the number."""
-    text = re.sub(
-        r"^(?:right|write)(?=, | (?:down|in|through|up) )", "", _NO_NUMBER.sub(" ", line.lower())
-    )
+    text = _NO_SIDE.sub("", _NO_NUMBER.sub(" ", line.lower()))
     return _LAST_SOUND.sub(lambda found: f"{found[1]} {_SOUND_ALIKE[found[2]]}", text)
 
 

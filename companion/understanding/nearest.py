@@ -24,7 +24,8 @@ _LONGEST = 200  # characters
 # The examples use these names, so a line's own are changed to them before it is compared.
 _STAND_INS = {"counter": "supplies", "list": "pack", "person": "Mara", "item": "rope"}
 _DENIES = re.compile(
-    r"(?:dont|do not|never(?! mind)|no need to|i (?:dont|do not) want(?: you)? to) "
+    r"(?:dont|do not|never(?! mind)|no need to|i (?:dont|do not) want(?: you)? to"
+    r"|i (?:didnt|did not) (?:want|ask for)) "
 )
 
 

@@ -3,6 +3,7 @@
 import re
 
 from companion.phrases import Answer, Command
+from companion.phrases.spelling import spelt
 from companion.understanding.answers import read_answer
 from companion.understanding.context import Context, Line
 from companion.understanding.in_line import LONGEST, Found, answer_in
@@ -16,6 +17,7 @@ _REPAIR = re.compile(
     r"(?P<meant>(?:(?:i|we) (?:said|meant|mean)|(?:it|that) should be|change (?:it|that) to)\W+)?"
     r"(?P<rest>.*?)(?P<other>,? not [^,.]+)?\W*"
 )
+_CHANGE_OF_MIND = re.compile(r"(?i)\b(?:wait|actually|oops|going to|gonna|want to|will)\b|['’]ll ")
 
 
 def repair(line: Line, context: Context) -> Meaning | None:
@@ -30,13 +32,14 @@ def repair(line: Line, context: Context) -> Meaning | None:
             line, found["rest"], objects, any(found.group("meant", "wrong", "other")), context
         )
     if not objects and context.answers.faces and context.last_answers and "dice" in line.text:
-        count = read_answer(context.last_answers, line.text)  # "I'll roll two dice", too late
-        if count and count.isdecimal() and int(count) != context.answers.count:
-            return check(f"Shall I change it to {count} dice?", Correction(count))
+        count = answer_in(line.text, context.last_answers)  # "I'll roll two dice", too late
+        is_another = count and count.text.isdecimal() and int(count.text) != context.answers.count
+        if count and count.is_plain and is_another:
+            return check(f"Shall I change it to {count.text} dice?", Correction(count.text))
     if objects and context.last_answers:
         answer = answer_in(found["rest"], context.last_answers)
         # After a bare "no", what would answer the open question does.
-        is_bare = not found["meant"] and not re.search("(?i)wait|actually|oops", found["no"])
+        is_bare = not found["meant"] and not _CHANGE_OF_MIND.search(line.text)
         if (
             answer
             and answer.is_plain
@@ -79,7 +82,9 @@ def nod_or_shake(line: Line, context: Context) -> Meaning | None:
 
 
 def _name(line: Line, rest: str, objects: bool, is_meant: bool, context: Context) -> Meaning | None:
-    name = name_in(rest)
+    name, letters = name_in(rest), re.split(r"(?i)\bspel(?:led|t)\b", rest)[1:]
+    if letters and (word := spelt(letters[-1])):
+        return Correction(word)
     if is_meant and not name and not is_talk(said := as_said(without_frame(rest))):
         return Correction(with_capitals(said))
     if not name or read_answer(context.answers, rest):
@@ -87,5 +92,6 @@ def _name(line: Line, rest: str, objects: bool, is_meant: bool, context: Context
     if name.text == context.last_name and read_answer(context.answers, NO):
         return Answer(read_answer(context.answers, NO) or "") if objects else None
     # With no objection, it is one only if no other name is wanted and it cannot be story.
-    is_offered = name.is_introduced and line.called and not context.takes_name
+    is_another_name = context.takes_name and not (context.wants == "secret" and "nickname" in rest)
+    is_offered = name.is_introduced and line.called and not is_another_name
     return Correction(name.text) if objects or is_offered else None

@@ -61,14 +61,22 @@ def _without_last_request(text: str, context: Context) -> tuple[str, Command | N
         return commands_in(request, context.phrases(addressed), context.vocabulary.lists)
 
     *earlier, last = sentences_of(text)
-    before, _, clause = text.rpartition(", ")
     if earlier and all(commands(each)[:1] == [END_STORY] for each in bare(last).split(", ")):
         return text.removesuffix(last).rstrip(), END_STORY
     if safety := [each for each in commands(last) if earlier and each in _SAFETY]:
         return text.removesuffix(last).rstrip(), safety[0]
-    if before and words(clause)[1:] and (safety := [e for e in commands(clause) if e in _SAFETY]):
-        # "Someone's at the door" is a reason, and "the door opens" is story.
-        return "" if may_be_a_request(text) else f"{before}.", safety[0]
+    *before, clause = text.split(", ")
+    if may_be_a_request(
+        text
+    ):  # "Someone's at the door" is a reason, and "the door opens" is story.
+        asked, rest = [*before, clause], ""
+    else:
+        asked, rest = [clause], f"{', '.join(before)}."
+    safety = [
+        each for part in asked if words(part)[1:] for each in commands(part) if each in _SAFETY
+    ]
+    if before and safety:
+        return rest, safety[0]
     takes_tools = context.is_free_play and not context.needs_wake and len(words(last)) > 2
     is_called = context.wants == "story" and after_wake_word(last, context.wake_word)
     if earlier and (is_called or (takes_tools and not commands(last))):

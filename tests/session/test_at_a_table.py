@@ -2,6 +2,9 @@
 
 import pytest
 
+from companion.sentence_model import Likenesses
+from companion.voice.models.catalogue import MEANINGS_FILES
+
 LATE = {"waited": 60}
 
 
@@ -24,6 +27,7 @@ def last_answer(sitting):
         ("dice-count", "Well, then, just one, obviously,", "1"),
         ("dice-count", "No way I'll roll to dice.", "2"),
         ("sector", "The one right next to it, sector three,", "3"),
+        ("sector", "Let's push right up the middle.", "centre"),
         ("sector", "Straight up the middle,", "centre"),
         ("sector", "Let's take back number seven.", "7"),
         ("nickname", "Double six, so she's got to be domino.", "Domino"),
@@ -37,7 +41,16 @@ def test_an_answer_may_follow_a_remark(table, question, line, answer):
     assert last_answer(war) == answer
 
 
-@pytest.mark.parametrize("line", ["Three, four.", "Two, or three?", "I had three, I think, once."])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Three, four.",
+        "Bo, roll two.",
+        "You only need a two, just roll one.",
+        "Two, or three?",
+        "I had three, I think, once.",
+    ],
+)
 def test_two_answers_or_talk_after_one_are_none(table, line):
     war = table("dice-count")
     war.say(line)
@@ -110,6 +123,7 @@ def test_remarks_are_left_out_of_a_held_story_and_its_short_sentences_are_not(ta
         (["You know what? I think I'll call it a night here."], "Goodbye."),
         (["Companion, remember character, called Old Jacob."], "Who is Old Jacob?"),
         (["Set lamp oil to five.", "Companion, we use up to lamp oil."], "Lamp oil: 3."),
+        (["Hold on, pause for a minute, the phone's ringing."], "Paused."),
         (["Companion, play some music."], "do not know how to do that"),
     ],
 )
@@ -138,3 +152,44 @@ def test_an_earlier_players_name_is_put_right_in_the_lobby(sit):
     lobby = sit("true-believer")
     lobby.say("I'm Markin.", "Sarah.", "It's Martin, not Markin.")
     assert "I have Martin and Sarah." in lobby.said
+
+
+@pytest.mark.parametrize(
+    ("question", "lines", "answer"),
+    [
+        ("dice-count", ["Just roll one.", "No, I'm going to roll three."], "3"),
+        ("dice-count", ["One.", "Companion, I want to roll three dice, not one.", "Yes."], "3"),
+        ("nickname", ["Call him Flight.", "It's Flight, spelled F, L, A, K, E."], "Flake"),
+        ("nickname", ["Call him Flight.", "Companion, the nickname should be Snow."], "Snow"),
+    ],
+)
+def test_a_second_thought_replaces_the_answer(table, question, lines, answer):
+    war = table(question)
+    war.say(*lines)
+    assert last_answer(war) == answer
+
+
+def test_go_back_one_more_is_no_face(table):
+    war = table("dice-count")
+    assert war.say("One.", "Companion, go back one more.").command == "undo"
+
+
+@pytest.mark.audio
+@pytest.mark.parametrize(
+    "line", ["what does that card mean?", "I didn't want another card, put that one back."]
+)
+def test_talk_of_a_card_draws_none(sit, likeness, line):
+    playing = sit("free", "Ana", likeness=likeness)
+    assert playing.say("Draw a card.", f"Companion, {line}").command != "card"
+
+
+@pytest.mark.audio
+def test_the_examples_vectors_are_kept_and_no_line_with_them(models, tmp_path):
+    for name in MEANINGS_FILES:
+        (tmp_path / name).symlink_to(models / "meanings" / name)
+    examples = ("roll the dice", "say that again")
+    first = Likenesses(tmp_path)("my secret", examples)
+    assert Likenesses(tmp_path)("my secret", examples[::-1]) == pytest.approx(first[::-1])
+    assert "secret".encode("utf-32-le") not in (tmp_path / ".examples").read_bytes()
+    (tmp_path / ".examples").write_bytes(b"damaged")
+    assert Likenesses(tmp_path)("my secret", examples) == pytest.approx(first)

@@ -217,7 +217,7 @@ MOVES: tuple[Move[War], ...] = (
             "(a|the) {pace} pace",
             "pace {pace}",
             "(use|set|switch to|change to) [a|the] {pace} pace",
-            "{pace} turns",
+            "[have] [the] {pace} turns",
         ),
         "Ask two story questions a turn, or all six.",
         _pace,

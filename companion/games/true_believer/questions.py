@@ -30,6 +30,7 @@ _YES = ("yeah", "yes please")
 _NO = ("nope", "no thanks", "no thank you")
 _ON_PAPER = (
     "it's on paper",
+    "in paper",
     "keep it on paper",
     "write it down",
     "i'll write it down",

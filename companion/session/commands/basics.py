@@ -24,7 +24,7 @@ _AWAKE = ON_THE_RECORD | {PAUSED}
     unprompted_in=WHILE_DICTATING,
     keywords=("undo", "cancel"),
     also=(
-        "go back [one|a step|one step]",
+        "go back [one|a step|one step|one more|another step|again]",
         "(undo|cancel) [that|it|this|the last (thing|one|step)]",
         "take (it|that) back",
         "that's (wrong|not right|not what i (said|meant))",
