@@ -52,17 +52,18 @@ class _Players:
         self.playing = at.play("true-believer", *options)
         self.lines = self.said_again = 0
 
-    def utter(self, text: str, player: str) -> None:
-        sound = in_room(speech(text, _VOICES[player], self._models), self._noise, self._room)
+    def utter(self, text: str, player: str, speed: float = 1) -> None:
+        voice = _VOICES[player]._replace(speed=speed)
+        sound = in_room(speech(text, voice, self._models), self._noise, self._room)
         self._at.speaker.wait_for_quiet(1.2)
         self._at.audio.play(recording(self._at.folder / "said.wav", [sound], gap=0.3))
 
     def say(self, text: str, player: str) -> None:
-        """Until play moves on. As people do, they add the wake word when they are ignored."""
+        """Until play moves on. As people do, they slow down and add the wake word to try again."""
         before, self.lines = self.playing.prompt, self.lines + 1
         for attempt in range(_TRIES):
             self.said_again += attempt == 1
-            self.utter(text, player)
+            self.utter(text, player, speed=1 - attempt / 10)
             with suppress(queue.Empty):
                 while self.playing.prompt == before:
                     self.playing.receive(patience=4)

@@ -4,15 +4,17 @@ from dataclasses import replace
 
 from companion.errors import BadInput
 from companion.phrases import Answer, Command
+from companion.phrases.words import words
 from companion.ports import Tone
 from companion.replies import Wipe
 from companion.session import other_reading, refusals, stories
 from companion.session.answering import answer, correct, take_spelled
-from companion.session.prompts import default_of
+from companion.session.prompts import answers_to, default_of
 from companion.session.session import Response, Session
-from companion.session.state import PAUSED
+from companion.session.state import LOBBY, PAUSED
 from companion.text import counted, listed
 from companion.understanding.context import Line
+from companion.understanding.in_line import answer_in
 from companion.understanding.meanings import (
     YES,
     Correction,
@@ -90,7 +92,7 @@ def _do(session: Session, meaning: Meaning, line: Line) -> Response:  # noqa: C9
         case Default():
             return session.answer(default_of(session.prompt).text)
         case Answer(text):
-            return answer(session, text)
+            return _answer(session, text, line)
         case Picked(text):
             return session.answer(text)
         case Correction(text):
@@ -113,6 +115,16 @@ def _do(session: Session, meaning: Meaning, line: Line) -> Response:  # noqa: C9
             return refusals.unclear(session, reason, line)
     is_telling = session.state.held or session.mid_story
     return Response(["Go on."], asks="nothing") if is_telling else Response(asks="whole")
+
+
+def _answer(session: Session, text: str, line: Line) -> Response:
+    """ "Start a new game of free play" answers the lobby's next question too."""
+    response = answer(session, text)
+    if session.prompt.id == "game" and session.mode is LOBBY:
+        game = answer_in(line.text, answers_to(session.prompt))
+        if game and set(words(session.prompt.choices[game.text][-1])) <= set(words(line.text)):
+            return answer(session, game.text)
+    return response
 
 
 def _tell(session: Session, told: Told, typed: bool) -> Response:

@@ -63,10 +63,10 @@ def answered_with(text: str, line: Line, context: Context) -> Meaning | None:
         is_unmistakable = context.vocabulary.answers.count >= _FACES_THAT_ARE_NO_TALK
     else:
         is_unmistakable = context.answers.cards or context.is_spelling
-    return meaning if is_unmistakable else _check(text, line, meaning)
+    return meaning if is_unmistakable else check_of(text, line, meaning)
 
 
-def _check(text: str, line: Line, meaning: Meaning) -> FollowUp:
+def check_of(text: str, line: Line, meaning: Meaning) -> FollowUp:
     said = " ".join(spelled(int(each)) if each.isdecimal() else each for each in text.split())
     return check(f"{said} dice?" if "dice" in words(line.text) else f"{said}?", meaning)
 
@@ -108,7 +108,7 @@ def answered(line: Line, context: Context) -> Meaning | None:
         if context.wants == "answer" and found.strays == 1 and is_framed:
             is_safe = not context.is_final and not context.is_addressed(line)
             return (
-                _check(found.text, line, settled(Answer(found.text), context)) if is_safe else None
+                check_of(found.text, line, settled(Answer(found.text), context)) if is_safe else None
             )
     return None if line.typed else _some_faces(line, context, may_say_more)
 

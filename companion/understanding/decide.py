@@ -38,7 +38,7 @@ class Decision(NamedTuple):
     meanings: tuple[Command | Answer, ...]  # one to act on, two to ask between, or none
     is_close: bool  # another hearing could change it
     may_go_on: bool = True  # more words could still make it another request
-    near: str = ""  # the command that it just failed to be
+    near: Candidate | None = None  # the request that it just failed to be
 
 
 def decide(hearings: Sequence[Sequence[Candidate]], expected: bool, is_quick: bool) -> Decision:
@@ -62,10 +62,9 @@ def decide(hearings: Sequence[Sequence[Candidate]], expected: bool, is_quick: bo
     ranked = sorted((_mean(each, len(hearings)) for each in fits), key=lambda f: f.cost)
     is_close = abs(fmean(wake_gaps) - WAKE_GAP) < SPREAD
     if not ranked or ranked[0].margin < 0:
-        close = [fit.candidate.meaning for fit in ranked if fit.margin > -SPREAD]
+        near = next((fit.candidate for fit in ranked if fit.margin > -SPREAD), None)
         # The first search is quick, and may miss a request that a wider one finds.
-        is_close = is_close or bool(close) or (is_quick and (expected or woken))
-        near = next((each.name for each in close if isinstance(each, Command)), "")
+        is_close = is_close or bool(near) or (is_quick and (expected or woken))
         return Decision(woken, (), is_close, near=near)
     best, lead = ranked[0], ranked[1].cost - ranked[0].cost if ranked[1:] else _UNHEARD
     reading = best.candidate.reading

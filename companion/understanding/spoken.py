@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from companion.evidence import Dictated, Heard, Reading
 from companion.phrases import Answer, Command, dice_from_speech
-from companion.phrases.carriers import bare
+from companion.phrases.carriers import bare, is_hesitation, is_only_carriers
 from companion.phrases.words import words
 from companion.text import capitalised
+from companion.understanding.answering import check_of, settled
 from companion.understanding.context import Context, Line, Request
 from companion.understanding.decide import Candidate, Decision, decide
 from companion.understanding.likely import offer_of
@@ -54,6 +55,7 @@ def understand_heard(heard: Heard, context: Context) -> Understood:
     phrase = heard.written or Dictated(heard.words, heard.sound, draft=heard.words)
     if (free := heard.hearings[0][0]).woken:
         phrase = Dictated(capitalised(free.request), heard.sound, draft=heard.words)
+    near = decision.near
     line = Line(
         text,
         phrase,
@@ -61,7 +63,7 @@ def understand_heard(heard: Heard, context: Context) -> Understood:
         timely=-_EAGER <= heard.waited <= IN_TIME or is_over_the_question(heard, context),
         whole=heard.whole,
         requests=tuple(_with_known_name(each, context) for each in decision.meanings),
-        near=decision.near,
+        near=near.meaning.name if near and isinstance(near.meaning, Command) else "",
     )
     if not words(heard.words):
         meaning: Meaning = Talk()
@@ -71,6 +73,8 @@ def understand_heard(heard: Heard, context: Context) -> Understood:
         meaning = meaning_of(line, context)
         if isinstance(meaning, Told) and not meaning.then:
             meaning = _safety_word(line, heard, context) or meaning
+        elif near and meaning in (Unclear(), Talk()) and not heard.overlap:
+            meaning = _checked(near, line, context) or meaning
     if is_doubtful and isinstance(meaning, Command) and not interrupts(meaning, context):
         meaning = offer_of(meaning, context)  # It may have been a word of talk, like "compassion".
     if heard.question != context.question:
@@ -111,6 +115,19 @@ def _safety_word(line: Line, heard: Heard, context: Context) -> Meaning | None:
             meaning = meaning_of(replace(line, text=reading.text, requests=requests), context)
             if interrupts(meaning, context) and meaning != Command("forget"):
                 return meaning
+    return None
+
+
+def _checked(near: Candidate, line: Line, context: Context) -> Meaning | None:
+    """A line that is nothing else, and nearly sounds like a request, is asked about."""
+    if near.reading.has_any or context.follow_up or is_hesitation(line.text):
+        return None
+    if isinstance(near.meaning, Command):
+        is_possible = context.is_addressed(line) and context.applies(near.meaning)
+        return offer_of(near.meaning, context) if is_possible else None
+    is_a_reply = line.timely and not is_only_carriers(line.text)
+    if near.meaning and (context.is_addressed(line) or is_a_reply):
+        return check_of(near.meaning.text, line, settled(near.meaning, context))
     return None
 
 

@@ -2,8 +2,10 @@
 
 import pytest
 
+from companion.evidence import Heard
 from companion.sentence_model import Likenesses
 from companion.voice.models.catalogue import MEANINGS_FILES
+from tests.support.phrases import reading
 
 LATE = {"waited": 60}
 
@@ -193,3 +195,36 @@ def test_the_examples_vectors_are_kept_and_no_line_with_them(models, tmp_path):
     assert "secret".encode("utf-32-le") not in (tmp_path / ".examples").read_bytes()
     (tmp_path / ".examples").write_bytes(b"damaged")
     assert Likenesses(tmp_path)("my secret", examples) == pytest.approx(first)
+
+
+def nearly(sitting, written, said, gap, **timing):
+    hearing = [reading(written), reading(said, gap, len(said.split()), False, unlike=0.6)]
+    return sitting.give(Heard(sitting.session.state.question.tag, (hearing,), **timing))
+
+
+def test_what_nearly_sounds_like_an_answer_is_checked(table):
+    war = table("dice-count")
+    assert nearly(war, "Bye.", "five", 4).parts == ["Five?"]
+    war.say("Yes.")
+    assert last_answer(war) == "5"
+
+
+@pytest.mark.parametrize(
+    ("written", "gap", "timing"), [("Bye.", 9, {}), ("Bye.", 4, LATE), ("Oh.", 4, {})]
+)
+def test_a_far_miss_a_late_one_and_a_grunt_are_talk(table, written, gap, timing):
+    assert nearly(table("dice-count"), written, "five", gap, **timing) is None
+
+
+@pytest.mark.parametrize(
+    ("line", "question"),
+    [
+        ("Start a new game of True Believer.", "player"),
+        ("Start a new game.", "game"),
+    ],
+)
+def test_a_new_game_may_be_named_in_the_same_breath(sit, line, question):
+    sit("free", "Ana")
+    lobby = sit()
+    lobby.say(line)
+    assert lobby.at == question

@@ -32,6 +32,7 @@ _ON_PAPER = (
     "it's on paper",
     "in paper",
     "keep it on paper",
+    "i'll keep it on paper",
     "write it down",
     "i'll write it down",
     "i wrote it down",
