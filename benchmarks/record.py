@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import venv
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import redirect_stdout
@@ -86,9 +87,9 @@ def put_in_a_vault(home: Path, notes: int) -> None:
 
 def set_up_jrnl(folder: Path, home: Path) -> list[str]:
     """Gives it the same entries, and returns its command."""
-    program = shutil.which("jrnl", path=f"{Path(COMPANION).parent}:{os.environ['PATH']}")
-    if not program:
-        sys.exit("jrnl is missing. Install the benchmark extra.")
+    # It needs an older rich than ours, and so an environment of its own.
+    venv.create(folder / "jrnl", with_pip=True)
+    subprocess.run([folder / "jrnl/bin/pip", "install", "--quiet", "jrnl>=4"], check=True)
     with (folder / "jrnl.txt").open("w", encoding="utf-8") as journal:
         for number, text in query(home, "SELECT id, text FROM entries"):
             when = datetime(2020, 1, 1) + timedelta(minutes=number)
@@ -96,7 +97,7 @@ def set_up_jrnl(folder: Path, home: Path) -> list[str]:
     settings = f"journals:\n  default: {journal.name}\ntimeformat: '%Y-%m-%d %H:%M'\nversion: v4\n"
     (config := folder / "jrnl.yaml").write_text(settings)  # Its first run fills in the rest.
     os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = str(folder)
-    return [program, "--config-file", str(config)]
+    return [str(folder / "jrnl/bin/jrnl"), "--config-file", str(config)]
 
 
 def children_cpu() -> float:

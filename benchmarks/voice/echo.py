@@ -99,7 +99,7 @@ def _decoder() -> Decoder:
 
 
 def transcribe(samples: Samples) -> str:
-    return next(_decoder().hear(samples, Grammar({START: ()}), ()))[0][0].text
+    return next(_decoder().hear(samples, Grammar({START: ()})))[0][0].text
 
 
 def _played(voice: Voice) -> Samples:

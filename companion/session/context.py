@@ -50,6 +50,7 @@ def context_of(session: Session, spoken: bool) -> Context:
         last_answer=given.text,
         last_name=given.name,
         follows_secret=state.question.follows_secret,
+        follows_talk=any(each.sounds_like_talk for each in state.held[-1:]),
         is_free_play=prompt.takes_commands,
         is_solemn=prompt.entry is not None and prompt.entry.kind == "eulogy",
         is_overheard=prompt.still_secret and session.at_table,

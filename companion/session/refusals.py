@@ -5,7 +5,7 @@ from dataclasses import replace
 from companion.ports import Tone
 from companion.session.guidance import how_to_answer
 from companion.session.session import Response, Session
-from companion.session.state import AT_A_STORY, PAUSED
+from companion.session.state import AT_A_STORY, LOBBY, PAUSED
 from companion.text import excerpt
 from companion.understanding.context import Line
 
@@ -23,7 +23,7 @@ def unclear(session: Session, reason: str, line: Line) -> Response:
         trouble = "do not know how to do that" if line.called else "did not understand"
         heard = f'I heard "{excerpt(line.text, 80).rstrip(".,")}", and {trouble}.'
         told = "I did not understand that." if line.typed or is_secret else heard
-        told += f" {_what_would_work(session)}"
+        told = f"{told} {_what_would_work(session)}".rstrip()
     return Response([told], ok=False, tone=Tone.UNCLEAR)
 
 
@@ -40,6 +40,8 @@ def varied(session: Session, response: Response) -> Response:
 def _what_would_work(session: Session) -> str:
     if follow_up := session.state.follow_up:
         return follow_up.question
+    if session.mode is LOBBY and session.prompt.id == "game":
+        return ""  # The question follows, and lists them.
     if session.mode not in AT_A_STORY:
         return how_to_answer(session)
     advice = 'If it belongs in the story, say "keep that".'

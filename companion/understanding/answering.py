@@ -27,6 +27,7 @@ from companion.understanding.slots import FREE, fill, found_in
 from companion.understanding.yes_no import starts_with_yes_or_no, yes_or_no
 
 _FACES_THAT_ARE_NO_TALK = 3
+_DECIDERS = {"i", "ill", "im", "we", "well", "were", "lets"}
 _MOST_STRAYS = 2  # other words around a distinctive answer
 _LONGEST_YES, _LONGEST_FINAL_YES = 6, 4  # words, if some are not understood
 
@@ -108,7 +109,9 @@ def answered(line: Line, context: Context) -> Meaning | None:
         if context.wants == "answer" and found.strays == 1 and is_framed:
             is_safe = not context.is_final and not context.is_addressed(line)
             return (
-                check_of(found.text, line, settled(Answer(found.text), context)) if is_safe else None
+                check_of(found.text, line, settled(Answer(found.text), context))
+                if is_safe
+                else None
             )
     return None if line.typed else _some_faces(line, context, may_say_more)
 
@@ -128,10 +131,14 @@ def _in_last_clause(line: Line, context: Context, question: str) -> Found | None
 
 
 def _is_distinctive(answer: str, line: Line, context: Context) -> bool:
-    """A whole roll or "on paper" is hardly said by chance, whatever stands around it."""
-    if answer in context.answers.choices:
-        return context.wants == "secret" and len(words(answer)) > 1
-    return len(answer.split()) == context.answers.count > 1 and line.timely
+    """A whole roll or "on paper" is hardly said by chance, whatever stands around it. Nor is a
+    decision just after the question: "We fall back in sector eight"."""
+    if context.wants == "secret":
+        return len(words(answer)) > 1
+    said, is_open = words(line.text), context.wants == "answer" and not context.follow_up
+    ends_in_it = answer_in(" ".join(said[-2:]), context.answers) == Found(answer, strays=0)
+    is_a_decision = is_open and ends_in_it and not _DECIDERS.isdisjoint(said[:2])
+    return line.timely and (is_a_decision or len(answer.split()) == context.answers.count > 1)
 
 
 def _is_a_reply(line: Line, context: Context) -> bool:

@@ -34,11 +34,12 @@ def likely_request(line: Line, context: Context) -> Meaning | None:
     """For a line that can only be for the companion."""
     may_be_a_name = context.takes_name and not is_talk(line.text)
     is_doubtful = not line.called and (may_be_a_name or not may_be_a_request(line.text))
-    least = _IN_A_STORY if is_doubtful else _ADDRESSED
+    question = _for_the_oracle(line, context) if line.called else None
+    least = _IN_A_STORY if is_doubtful or question else _ADDRESSED
     found = nearest(line.text, context, True, least, by_clause=True)
     if found == Command("quit") and not (line.called or is_word_for_word(line.text, context)):
         return offer_of(Command("quit"), context)
-    if found or not (line.called and (question := _for_the_oracle(line, context))):
+    if found or not question:
         return found
     said = words(question.arguments[-1])
     is_plain = len(said) <= _LONGEST_FOR_THE_ORACLE and {"i", "my", "me"}.isdisjoint(said)

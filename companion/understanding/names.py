@@ -105,5 +105,5 @@ def is_written_as_a_name(text: str) -> bool:
 
 
 def _trimmed(name: str) -> str:
-    name = re.split(r",? (?:because|since|on account of|after|for the) ", name)[0]
+    name = re.split(r"[,.?]? (?:[Bb]ecause|[Ss]ince|on account of|after|for the) ", name)[0]
     return said_once(name).strip(' .!?,…"“”')

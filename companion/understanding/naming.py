@@ -4,12 +4,13 @@ import re
 from dataclasses import replace
 
 from companion.phrases import Answer, Command
+from companion.phrases.carriers import is_only_carriers
 from companion.phrases.words import words
 from companion.understanding.context import Context, Line
 from companion.understanding.in_line import LONGEST, answer_in
 from companion.understanding.likely import is_word_for_word, likely_request
 from companion.understanding.meanings import YES, Meaning, check
-from companion.understanding.names import as_said, is_talk, name_in, with_capitals
+from companion.understanding.names import as_said, is_talk, name_in, with_capitals, without_frame
 from companion.understanding.yes_no import starts_with_yes_or_no, yes_or_no
 
 _LONGEST_NAME, _LONGEST_IF_TALK = 8, 4  # words that are still checked as a name
@@ -35,12 +36,15 @@ def named(line: Line, context: Context) -> Meaning | None:
 
 def _in_lower_case(line: Line, context: Context) -> Meaning | None:
     """An engine gives a name no capitals if it is a common word, or stands after a "no"."""
-    name = with_capitals(as_said(line.text))
+    name = with_capitals(as_said(without_frame(line.text)))
     if is_talk(name) or not 0 < len(words(name)) < 3:
         return None
     if context.follow_up and line.timely:
         is_meant = context.is_addressed(line) or starts_with_yes_or_no(line.text)
         return Answer(name) if is_meant else doubtful_name(line, context)
+    if not context.is_addressed(line):
+        is_bare = line.timely and len(words(line.text)) == len(words(name))
+        return _check(name) if is_bare and not is_only_carriers(line.text) else None
     is_one_word = line.called and " " not in name
     return Answer(name) if is_one_word and not likely_request(line, context) else None
 
@@ -54,6 +58,8 @@ def doubtful_name(line: Line, context: Context) -> Meaning | None:
     if choice and not line.typed and not re.search(r"[^.?!] [A-Z][a-z]", line.text):
         return Answer(choice.text)
     name, said = line.text if line.typed else as_said(line.text), yes_or_no(line.text[:LONGEST])
+    if context.wants == "name" and not line.typed and not is_talk(short := without_frame(name)):
+        name = with_capitals(short)  # "That was old boots"
     longest = _LONGEST_IF_TALK if context.wants == "name" and is_talk(name) else _LONGEST_NAME
     is_too_much = line.text.endswith("?") or len(words(name)) > longest
     if (said and not said[1]) or (is_too_much and not line.typed):

@@ -12,11 +12,13 @@ from companion.understanding.names import as_said, is_talk, name_in, with_capita
 from companion.understanding.yes_no import yes_or_no
 
 _REPAIR = re.compile(
-    r"(?i)(?:(?:oh no|oh|um|uh|hmm)\W+)*+(?P<no>(?:(?:no|nope|sorry|wait|actually|oops)\b\W+)*)"
+    r"(?i)(?:(?:oh no|oh|um|uh|hmm)\W+)*+(?P<no>(?:(?:no|nope|sorry|wait|actually|oops"
+    r"|(?:[\w'’]+ ){1,5}?(?:wrong|not (?:quite )?right|misheard(?: \w+)?)(?=[,.]))\b\W+)*)"
     r"(?P<wrong>not [^,.]+[,.]\s*)?"
     r"(?P<meant>(?:(?:i|we) (?:said|meant|mean)|(?:it|that) should be|change (?:it|that) to)\W+)?"
     r"(?P<rest>.*?)(?P<other>,? not [^,.]+)?\W*"
 )
+_MISHEARD = 0.4  # the share of a name's sounds that may have been heard wrongly
 _CHANGE_OF_MIND = re.compile(r"(?i)\b(?:wait|actually|oops|going to|gonna|want to|will)\b|['’]ll ")
 
 
@@ -46,7 +48,21 @@ def repair(line: Line, context: Context) -> Meaning | None:
             and not (is_bare and answer_in(found["rest"], context.answers))
         ):
             return Correction(answer.text)
-    return _in_the_story(found, context) if context.takes_story else None
+    in_the_story = _in_the_story(found, context) if context.takes_story else None
+    is_meant = line.called and (objects or found["other"])
+    return in_the_story or (_earlier_name(found["rest"], context) if is_meant else None)
+
+
+def _earlier_name(rest: str, context: Context) -> Command | None:
+    """ "It should be Gull Rock" puts right the campaign's name that sounds like it."""
+    from companion.phrases.phonetics import unlikeness  # slow to load
+
+    given = name_in(rest)
+    name = given.text if given else with_capitals(as_said(without_frame(rest)))
+    if is_talk(name) or name in context.names:
+        return None
+    apart, old = min(((unlikeness(name, each), each) for each in context.names), default=(1, ""))
+    return Command("rename", (old, name)) if apart <= _MISHEARD else None
 
 
 def _another_name(found: re.Match[str], context: Context) -> Command | None:

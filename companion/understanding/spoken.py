@@ -85,7 +85,8 @@ def understand_heard(heard: Heard, context: Context) -> Understood:
 def _decided(heard: Heard, context: Context, awake: bool) -> Decision:
     addressed = awake or not context.needs_wake
     is_open = context.takes_name or (context.takes_story and not context.answers.choices)
-    is_a_reply = bool(context.follow_up) and heard.waited <= IN_TIME and context.wants == "answer"
+    may_reply = context.wants == "answer" or is_only_carriers(heard.words)  # "Now" for "no"
+    is_a_reply = bool(context.follow_up) and heard.waited <= IN_TIME and may_reply
     return decide(
         [[_candidate(each, context, addressed) for each in hearing] for hearing in heard.hearings],
         expected=awake or (addressed and not is_open) or is_a_reply,

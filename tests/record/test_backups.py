@@ -3,6 +3,7 @@
 import errno
 import itertools
 import os
+import sqlite3
 import zipfile
 from functools import partial
 from pathlib import Path
@@ -137,6 +138,16 @@ def fill_disk(room):
     import resource  # which Windows lacks
 
     resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+
+def have_old_sqlite():
+    sqlite3.sqlite_version_info, sqlite3.sqlite_version = (3, 31, 1), "3.31.1"
+
+
+def test_an_old_sqlite_is_named_before_anything_is_made(home):
+    status, said = run_prepared(have_old_sqlite, "play", "free")
+    assert (status, "needs SQLite 3.36" in said, "3.31.1" in said) == (1, True, True)
+    assert not list(home.rglob("*.db"))
 
 
 def test_a_restore_with_no_room_for_the_database_changes_nothing(companion, home, tmp_path):

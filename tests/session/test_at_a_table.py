@@ -30,9 +30,12 @@ def last_answer(sitting):
         ("dice-count", "No way I'll roll to dice.", "2"),
         ("sector", "The one right next to it, sector three,", "3"),
         ("sector", "Let's push right up the middle.", "centre"),
+        ("sector", "We fall back in sector eight.", "8"),
+        ("sector", "We fall back on the right,", "right"),
         ("sector", "Straight up the middle,", "centre"),
         ("sector", "Let's take back number seven.", "7"),
         ("nickname", "Double six, so she's got to be domino.", "Domino"),
+        ("nickname", "Call him Lucky. Because it ends in a seven,", "Lucky"),
         ("nickname", "A nickname is Highway,", "Highway"),
         ("nickname", "Companion, highway,", "Highway"),
     ],
@@ -50,6 +53,7 @@ def test_an_answer_may_follow_a_remark(table, question, line, answer):
         "Bo, roll two.",
         "You only need a two, just roll one.",
         "Two, or three?",
+        "I have two kids.",
         "I had three, I think, once.",
     ],
 )
@@ -104,6 +108,7 @@ def test_remarks_are_left_out_of_a_held_story_and_its_short_sentences_are_not(ta
     war = table("scene", likeness=likeness)
     story = ["We eat the last biscuits.", "I am frightened.", "Silence.", "What was that noise?"]
     talk = ["Oh, that's spooky, I like it.", "Is there any more pizza?", "That is a daft idea."]
+    war.say("Hang on, my phone is ringing.", "Got any tea, Bo?", "Yeah, it's in the kitchen.")
     war.say(story[0], talk[0], story[1], talk[1], story[2], talk[2], story[3], "End story.")
     assert war.stories == [" ".join(story)]
     story = ["The night is long.", "We are hungry.", "Dice carved from bone.", "Tea, in a tin mug."]
@@ -126,6 +131,15 @@ def test_remarks_are_left_out_of_a_held_story_and_its_short_sentences_are_not(ta
         (["Companion, remember character, called Old Jacob."], "Who is Old Jacob?"),
         (["Set lamp oil to five.", "Companion, we use up to lamp oil."], "Lamp oil: 3."),
         (["Hold on, pause for a minute, the phone's ringing."], "Paused."),
+        (["I'm done with that one."], "nothing in that story"),
+        (
+            [
+                "Companion, remember a place called Gul-raq, a bare island.",
+                "Companion, that place is spelled wrong. it should be Gull Rock.",
+            ],
+            "Gul-raq is now Gull Rock",
+        ),
+        (["Companion, what are the odds of getting at least eight on two d six?"], "success 42"),
         (["Companion, play some music."], "do not know how to do that"),
     ],
 )
@@ -141,7 +155,8 @@ def test_requests_as_an_engine_writes_them(sit, lines, said):
         ("serial", "Oh, just roll that one for me!", "Serial Number"),
         ("serial", "Companion, change Ana's name to Anna.", "Ana is now Anna"),
         ("dice-count", "Companion, what are my odds with three dice?", "3 dice"),
-        ("sector", "We fall back on the right,", "Right?"),
+        ("sector", "Fall back on the right,", "Right?"),
+        ("nickname", "Box cars.", "Box Cars?"),
         ("nickname", "Companion, Bo has left the game.", "Bo"),
         ("nickname", "Companion, nobody here is called that at all.", "do not know how"),
     ],
@@ -162,6 +177,8 @@ def test_an_earlier_players_name_is_put_right_in_the_lobby(sit):
         ("dice-count", ["Just roll one.", "No, I'm going to roll three."], "3"),
         ("dice-count", ["One.", "Companion, I want to roll three dice, not one.", "Yes."], "3"),
         ("nickname", ["Call him Flight.", "It's Flight, spelled F, L, A, K, E."], "Flake"),
+        ("nickname", ["Call him Flight.", "That name is wrong. It should be Snow."], "Snow"),
+        ("nickname", ["Companion, that was old boots.", "Yes."], "Old Boots"),
         ("nickname", ["Call him Flight.", "Companion, the nickname should be Snow."], "Snow"),
     ],
 )
@@ -228,3 +245,18 @@ def test_a_new_game_may_be_named_in_the_same_breath(sit, line, question):
     lobby = sit()
     lobby.say(line)
     assert lobby.at == question
+
+
+@pytest.mark.audio
+def test_a_question_about_someone_is_for_the_oracle(sit, likeness):
+    playing = sit("free", "Ana", likeness=likeness)
+    playing.type("/remember Victor, a smuggler")
+    playing.say("Companion, is it likely that Victor is telling the truth?")
+    assert "The oracle says" in playing.said
+
+
+def test_a_misheard_no_to_a_check_is_no_name(table):
+    war = table("nickname")
+    war.say("Boxgars.")
+    assert "Now" not in str(nearly(war, "Now,", "no", 4).speech)
+    assert war.session.state.follow_up is None

@@ -182,12 +182,17 @@ def ask_which(step: CommandStep, names: Sequence[str]) -> Table | None:
     "what are the odds of {dice}",
     takes="DICE",
     say="what are the odds of two d six",
+    also=(
+        "(what are|what's) (the|my|our) (odds|chances|chance) of [getting|rolling] "
+        "(at least [a|an] {number}|[a|an] {number} or (more|higher|better)) (on|with) {dice}",
+    ),
     like="""How likely is that roll on two d six? What is the average of two d six?""",
     needs=(("dice", "The odds of which dice?"),),
 )
 def odds(step: CommandStep, command: Command) -> None:
     """Say what a roll is likely to give."""
-    step.say(*map(summary, _parsed(step, command.argument)))
+    notation = " vs ".join(reversed(command.arguments))  # "at least 8 on 2d6"
+    step.say(*map(summary, _parsed(step, notation)))
 
 
 @family.step(

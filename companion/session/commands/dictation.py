@@ -34,8 +34,8 @@ def start(session: Session, _: Command) -> Response:
     "(i'm|we're) done",
     "that's it",
     also=(
-        "[i am|we are|i'm|we're|i've|all] (done|finished) [with (that|this|the story|this "
-        "one|this story)]",
+        "[i am|we are|i'm|we're|i've|all] (done|finished) "
+        "[with (it|that|this|(the|my) story|(this|that) (one|story|part|bit|scene))]",
         "(that's|that is) (it|all|the end|the story|my story|everything|about it) [for this "
         "(one|story)]",
         "(that's|that is) all (i have|i got|i've got|we have|we got|we've got|(i|we) have got) "
