@@ -21,7 +21,7 @@ from companion.session import entrance, path
 from companion.session.context import context_of
 from companion.session.controls import Controls
 from companion.settings import Settings
-from companion.tables import open_library
+from companion.tables.library import open_library
 from companion.understanding import understand_typed
 
 RUNS = 9

@@ -12,9 +12,9 @@ from pathlib import Path
 from statistics import median
 
 from companion.dice import random_source
-from companion.tables import open_library
 from companion.tables.files import read_file
 from companion.tables.folder import INDEX
+from companion.tables.library import open_library
 
 RUNS = 5
 

@@ -16,7 +16,7 @@ from companion.games.script.reading import stem_of
 from companion.games.script.rules import nearest
 from companion.home import Home
 from companion.rulesets import Source, compiled, is_newer, sources_of, version_of
-from companion.tables import Library, open_library
+from companion.tables.library import Library, open_library
 from companion.tables.names import spoken
 from companion.text import decoded, listed, printable
 

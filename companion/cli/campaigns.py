@@ -106,7 +106,7 @@ def recover(
     from companion.cli import recovering
     from companion.record.store import open_store
     from companion.record.store.connection import set_aside_if_damaged
-    from companion.tables import open_library
+    from companion.tables.library import open_library
 
     home, campaigns = find_home(), recovering.found_in(folder.expanduser().absolute())
     if kept := set_aside_if_damaged(home.database):

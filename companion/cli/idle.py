@@ -6,7 +6,7 @@ from companion.phrases import Vocabulary
 from companion.session.commands import FIXED_LISTS, rows_with
 from companion.session.rows import phrases_in
 from companion.session.state import PLAYING, Mode
-from companion.tables import open_library
+from companion.tables.library import open_library
 from companion.understanding import Context
 from companion.understanding.context import Likeness
 

@@ -55,7 +55,7 @@ def play(
     from companion.session.entrance import Request, open_session
     from companion.session.loop import run
     from companion.settings import load_settings
-    from companion.tables import open_library
+    from companion.tables.library import open_library
 
     home = find_home()
     if warning := location_warning(home.database):

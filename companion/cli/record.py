@@ -93,7 +93,7 @@ def search(
     from companion.record.store import open_store
     from companion.record.store.search import search as find
 
-    wanted = printable(" ".join(text))
+    wanted = printable(mended(" ".join(text)))
     with open_store(find_home(), reading=True) as store:
         names = [campaign] if campaign else [each.name for each in store.campaigns()]
         logs = [store.open(name) for name in names]

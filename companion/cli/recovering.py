@@ -13,7 +13,7 @@ from companion.session.entrance import context_for
 from companion.session.position import Position
 from companion.session.step import Step
 from companion.shelf import Playable, Shelf
-from companion.tables import Library
+from companion.tables.library import Library
 from companion.text import counted, printable
 
 

@@ -12,7 +12,8 @@ from companion.errors import BadInput
 from companion.text import counted, listed, printable
 
 if TYPE_CHECKING:
-    from companion.tables import Library, Table
+    from companion.tables.library import Library
+    from companion.tables.model import Table
 
 app = typer.Typer(help="List, add and check tables.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -111,8 +112,8 @@ def _warn(sentences: Iterable[str]) -> None:
 
 def _library(file: Path | None) -> "Library":
     from companion.home import find_home
-    from companion.tables import Library, open_library
     from companion.tables.checking import check_file
+    from companion.tables.library import Library, open_library
 
     if file is None:
         return open_library(*find_home().table_folders)

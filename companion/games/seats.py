@@ -65,7 +65,7 @@ def join_move(run: Callable[[State, str], Outcome[State]]) -> Move[State]:
 def leave_move(run: Callable[[State, str], Outcome[State]]) -> Move[State]:
     templates = (
         "{player} (is leaving|has left) the game",
-        "remove player {player}",
+        "remove [the] player [called] {player}",
         "remove {player} from the game",
         "{player} (isn't|is not) (playing|a player)",
     )

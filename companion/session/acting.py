@@ -56,7 +56,8 @@ def act(session: Session, meaning: Meaning, line: Line) -> Response:
     is_counted = has_failed or not is_at_a_name
     if is_counted and state.should_offer_spelling(bool(has_failed)) and session.by_voice:
         offer = f"You can also say {session.addressed('spell it')}."
-        return replace(response, parts=[*response.parts, offer])
+        is_offered = "spell" in " ".join(map(str, response.parts)).lower()
+        return response if is_offered else replace(response, parts=[*response.parts, offer])
     return response
 
 

@@ -27,7 +27,7 @@ from companion.session.script import Script
 from companion.session.session import Session
 from companion.session.step import CampaignContext, Step
 from companion.shelf import Playable, Shelf
-from companion.tables import Library
+from companion.tables.library import Library
 from companion.text import folded, listed
 from companion.understanding.context import Likeness
 

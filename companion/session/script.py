@@ -12,7 +12,7 @@ from functools import cache
 from importlib import resources
 
 from companion.games.protocol import Cue, Words
-from companion.tables import read_markdown
+from companion.tables.formats.markdown import read_markdown
 from companion.text import capitalised
 
 

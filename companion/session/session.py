@@ -131,12 +131,20 @@ class Session:
             reminder = campaign.wording(self.prompt, again=True)
         return replace(
             reply,
-            parts=[*reply.parts, *campaign.upkeep.take_notices()],
+            parts=[*reply.parts, *self._still_open(response), *campaign.upkeep.take_notices()],
             question=question,
             reminder="" if question in reply.parts else reminder,
             state=campaign.view(),
             beat=campaign.context.game.beat,
         )
+
+    def _still_open(self, response: Response) -> list[str]:
+        """Someone who rolls during an introduction has probably gone back to their own story."""
+        row = self.rows.get(response.command.name) if response.command else None
+        is_aside = self.by_voice and self.mid_story and self.campaign.has_waiting_command()
+        if not (is_aside and row and row.is_chance and (entry := self.underlying_prompt.entry)):
+            return []
+        return [f'I am still taking down "{entry.topic}". Say "end story" to leave that.']
 
     def take_up_question(self) -> bool:
         """Returns whether it is another question than the last reply put."""
@@ -159,7 +167,9 @@ class Session:
                 "it for story."
             )
         self.knows_wake_word = self.knows_wake_word or bool(hints)
-        if self.prompt.kind == "story" and self.hints_left:
+        if self.prompt.kind == "story" and not self.hints_left:
+            hints += ['End with "end story".'] if self.campaign.has_waiting_command() else []
+        elif self.prompt.kind == "story":
             self.hints_left -= 1
             skip = "" if self.prompt.is_filler else ', or "skip" to pass'
             hints.append(f'Take your time, and say "end story" when you are done{skip}.')

@@ -19,7 +19,7 @@ from companion.replies import Heading, Part
 from companion.session.position import Aside, Position, decode, encode
 from companion.session.rows import Row
 from companion.session.script import Script, TextFault
-from companion.tables import Library
+from companion.tables.library import Library
 
 ROLL_FOR_ME, DEAL_FOR_ME = "roll for me", "deal for me"
 _THE_DICE = ("it", "them", "that", "that one", "this one")

@@ -27,6 +27,7 @@ from companion.understanding.slots import FREE, fill, found_in
 from companion.understanding.yes_no import starts_with_yes_or_no, yes_or_no
 
 _FACES_THAT_ARE_NO_TALK = 3
+_ONE_LETTER = "I heard only one letter. Give them all in one breath."
 _DECIDERS = {"i", "ill", "im", "we", "well", "were", "lets"}
 _MOST_STRAYS = 2  # other words around a distinctive answer
 _LONGEST_YES, _LONGEST_FINAL_YES = 6, 4  # words, if some are not understood
@@ -43,7 +44,8 @@ def settled(request: Request, context: Context) -> Meaning:
     if request.text in context.answers.choices:
         return request
     if context.is_spelling:
-        return Spelled(request.text)
+        # A long breath between letters must not make a name of the first.
+        return Spelled(request.text) if request.text[1:] else Unclear(_ONE_LETTER)
     return Answer(" ".join([*map(str, context.faces), request.text]))
 
 

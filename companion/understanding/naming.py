@@ -14,6 +14,7 @@ from companion.understanding.names import as_said, is_talk, name_in, with_capita
 from companion.understanding.yes_no import starts_with_yes_or_no, yes_or_no
 
 _LONGEST_NAME, _LONGEST_IF_TALK = 8, 4  # words that are still checked as a name
+_MOST_STRAYS = 3  # other words beside a choice
 
 
 def named(line: Line, context: Context) -> Meaning | None:
@@ -55,7 +56,8 @@ def doubtful_name(line: Line, context: Context) -> Meaning | None:
         return None
     # "Close enough, nobody else" is that choice, if no name stands beside it.
     choice = answer_in(line.text, context.vocabulary.answers)
-    if choice and not line.typed and not re.search(r"[^.?!] [A-Z][a-z]", line.text):
+    has_a_name = re.search(r"[^.?!] [A-Z][a-z]", line.text)
+    if choice and choice.strays <= _MOST_STRAYS and not (line.typed or has_a_name):
         return Answer(choice.text)
     name, said = line.text if line.typed else as_said(line.text), yes_or_no(line.text[:LONGEST])
     if context.wants == "name" and not line.typed and not is_talk(short := without_frame(name)):

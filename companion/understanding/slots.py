@@ -20,7 +20,7 @@ _ENDS_EXPLODING = re.compile(r"[dwt]\d+!+$", re.IGNORECASE)
 _NEVER_IN_A_NAME = {
     *("i", "you", "he", "she", "it", "we", "they", "me", "him", "her", "us", "them", "your"),
     *("this", "that", "there", "here", "next", "left", "to", "with", "for", "in", "on", "at"),
-    *("when", "what", "how", "why", "who", "and", "not"),
+    *("when", "what", "how", "why", "who", "and", "not", "again"),
 }
 _AMOUNTS = {"a": "1", "an": "1", "another": "1", "to": "2", "too": "2"}  # as engines write "two"
 _LONGEST_SPAN = 12  # words of one argument within a sentence

@@ -21,7 +21,7 @@ _OPENING = re.compile(
 # Engines write "and story" as often as "end story", and seldom with a full stop before it.
 _ENDING = (
     r"(?i)(?:,?\s+{wake}\W+[ea]nd\W+(?:(?:the|of|my)\s+)?"
-    r"|(?<!\ba)(?<!\bthe)(?<!\bdead),?\s+(?:(?:okay|ok)\W+)?[ea]nd,?\s+)"
+    r"|(?<!\ba)(?<!\bthe)(?<!\bdead),?\s+(?:(?:okay|ok)\W+)?[ea]nd(?:,?\s+|-))"
     r"story(?:\W+please)?[\s.!,]*$"
 )
 _LONGEST_REQUEST = 14  # words

@@ -2,8 +2,11 @@
 
 import re
 
+from companion.phrases import Command
+from companion.phrases.carriers import cores
 from companion.phrases.templates import sentences
 from companion.phrases.words import words
+from companion.understanding.commands import commands_in
 from companion.understanding.context import Context
 from companion.understanding.nearest import clauses_of
 from companion.understanding.stories import may_be_a_request
@@ -13,6 +16,7 @@ _REMARK = re.compile(
     r"(?i)\?|\b(?:i|me|you|that|oh|ooh|wow|ouch|nice|good|guys|thanks|sorry|(?:hang|hold) on)\b"
 )
 _REPLY = re.compile(r"(?i)(?:yeah|yes|yep|no|nope|nah|sure),(?: [\w'’]+){1,7}\W*")
+_ADVICE = re.compile(r"(?i)(?:you (?:should|ought to)|why don['’]t you|(?:what if|how about) you) ")
 _ASIDE = re.compile(r"(?i)(?:hang on|hold on|sorry),")
 _LEAST_LIKENESS = 0.43  # of a sentence to some talk, which it must also be more like than any story
 _TALK = sentences(  # model-written, as are the stories
@@ -26,8 +30,8 @@ _TALK = sentences(  # model-written, as are the stories
     guy. Seriously? You're kidding. Shut up. Thanks, mate. Hang on, let me think. Give me a second,
     guys. What should I say here? Is it my turn? Oh, is that me? You go. Go on then. Any ideas,
     guys? What do you reckon? Do we even have those? Are we allowed to do that? What was the
-    question? Is it listening? Did it get that? It didn't beep. Is it supposed to do that? Hang on, my phone is
-    going. Sorry, I have to take this call. Hold on, the cat's on the table. I'll be right back.
+    question? Is it listening? Did it get that? It didn't beep. Is it supposed to do that? Hang on,
+    my phone is going. Sorry, I have to take this call. Hold on, the cat's on the table.
     """
 )
 _STORY = sentences(
@@ -43,8 +47,10 @@ _STORY = sentences(
 
 
 def sounds_like_talk(line: str, context: Context) -> bool:
-    """It answers other talk, calls a player by name, or is a remark like those at any table."""
-    if context.follows_talk and _REPLY.fullmatch(line):
+    """It advises, answers other talk, calls a player by name, or is a remark as at any table."""
+    if any(map(_ADVICE.match, cores(line))) or (context.follows_talk and _REPLY.fullmatch(line)):
+        return True
+    if commands_in(line, context.phrases(addressed=True), {})[:1] == [Command("hold on")]:
         return True
     if not (may_be_a_request(line) or _ASIDE.match(line)):
         return False

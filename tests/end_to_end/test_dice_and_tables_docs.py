@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.tables import read_markdown
+from companion.tables.formats.markdown import read_markdown
 
 DOCS = Path(__file__).parents[2] / "docs"
 DICE, TABLES = ((DOCS / page).read_text(encoding="utf-8") for page in ("dice.md", "tables.md"))

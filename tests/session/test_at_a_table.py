@@ -140,6 +140,12 @@ def test_remarks_are_left_out_of_a_held_story_and_its_short_sentences_are_not(ta
             "Gul-raq is now Gull Rock",
         ),
         (["Companion, what are the odds of getting at least eight on two d six?"], "success 42"),
+        (["That's all what happens next."], "nothing in that story"),
+        (["Companion, give me a name for the stranger."], "Names: "),
+        (["We met Captain Hale.", "Companion, who is Captain Hale again,"], "We met Captain"),
+        (["We met Captain Hale.", "Companion, tell me about Captain Hale,"], "We met Captain"),
+        (["Remember Hale.", "A sailor.", "Flip a coin."], 'still taking down "About Hale"'),
+        (["Remember Hale.", "Spell it.", "A."], "only one letter"),
         (["Companion, play some music."], "do not know how to do that"),
     ],
 )
@@ -157,6 +163,7 @@ def test_requests_as_an_engine_writes_them(sit, lines, said):
         ("dice-count", "Companion, what are my odds with three dice?", "3 dice"),
         ("sector", "Fall back on the right,", "Right?"),
         ("nickname", "Box cars.", "Box Cars?"),
+        ("nickname", "Companion removed the player called Bo.", "Bo leaves"),
         ("nickname", "Companion, Bo has left the game.", "Bo"),
         ("nickname", "Companion, nobody here is called that at all.", "do not know how"),
     ],
@@ -260,3 +267,16 @@ def test_a_misheard_no_to_a_check_is_no_name(table):
     war.say("Boxgars.")
     assert "Now" not in str(nearly(war, "Now,", "no", 4).speech)
     assert war.session.state.follow_up is None
+
+
+def test_advice_and_thinking_aloud_are_left_out_and_a_hyphen_still_closes(table):
+    war = table("scene")
+    war.say("You should totally sink the barge.", "Um, let me think for a second.")
+    war.say("A school-house with the roof still on, end-story.")
+    assert war.stories == ["A school-house with the roof still on."]
+
+
+def test_a_long_line_with_nobody_in_it_does_not_close_the_list_of_players(sit):
+    lobby = sit("true-believer")
+    lobby.say("Ana and Bo.", "There is nobody called A, strike that name off the list.")
+    assert lobby.at == "player"

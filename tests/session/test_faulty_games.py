@@ -14,7 +14,7 @@ from companion.sentence_model import Likenesses
 from companion.session import entrance, path
 from companion.session.controls import Controls
 from companion.settings import Settings
-from companion.tables import open_library
+from companion.tables.library import open_library
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from companion.session import path
 from companion.session.controls import Controls
 from companion.session.entrance import Request, open_session
 from companion.settings import Settings
-from companion.tables import open_library
+from companion.tables.library import open_library
 from tests.support.playing import journal, query
 
 

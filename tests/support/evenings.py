@@ -6,7 +6,7 @@ from companion.ports import Lull, Typed
 from companion.session import entrance, path
 from companion.session.controls import Controls
 from companion.settings import Settings
-from companion.tables import open_library
+from companion.tables.library import open_library
 from tests.support.phrases import evidence
 
 

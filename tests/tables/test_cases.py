@@ -5,9 +5,9 @@ import json
 import pytest
 
 from companion.errors import BadInput
-from companion.tables import Library
 from companion.tables.cards import read_card
 from companion.tables.checking import check_file
+from companion.tables.library import Library
 from tests.tables.test_tables import SAMPLES, lowest
 
 CASES = [

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from companion.tables import KeyedRow, keyed_table
 from companion.tables.cards import JOKERS, PACK, read_card, read_cards
+from companion.tables.keyed import KeyedRow, keyed_table
 from tests.tables.test_tables import SAMPLES
 
 MORE = SAMPLES.with_name("more-tables")

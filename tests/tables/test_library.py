@@ -5,7 +5,9 @@ import json
 import pytest
 
 from companion.errors import BadInput
-from companion.tables import Ambiguous, Library, folder, open_library
+from companion.tables import folder
+from companion.tables.library import Library, open_library
+from companion.tables.names import Ambiguous
 from tests.tables.test_tables import SAMPLES, lowest, pipe
 
 

@@ -7,10 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.errors import BadInput
-from companion.tables import Library, read_markdown
 from companion.tables.files import read_file
-from companion.tables.formats.markdown import scan_markdown
-from companion.tables.library import BUILTIN
+from companion.tables.formats.markdown import read_markdown, scan_markdown
+from companion.tables.library import BUILTIN, Library
 
 SAMPLES = Path(__file__).parents[1] / "cases" / "tables"
 CASES = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))

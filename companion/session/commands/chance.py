@@ -18,9 +18,10 @@ from companion.replies import Unspoken
 from companion.session.commands.family import Family
 from companion.session.session import Response, Session
 from companion.session.step import CommandStep
-from companion.tables import Ambiguous, Draw, Library, Table
 from companion.tables.checking import draw_warnings
-from companion.tables.library import BUILTIN
+from companion.tables.library import BUILTIN, Library
+from companion.tables.model import Draw, Table
+from companion.tables.names import Ambiguous
 from companion.text import counted, folded, listed, printable
 
 family = Family("Dice, tables and cards")
@@ -115,6 +116,7 @@ def _parsed(step: CommandStep, notation: str) -> list[Expression]:
         "what's the {table} [like] [today]",
         "what is the {table} [like] [today]",
         "(give me|give us|pick|roll|roll for|roll up) [a|an|the|some] [random] {table}",
+        "(give me|give us|pick) (a|an) [random] {table} for (the|this|a|my|our) {name}",
     ),
     like="""Pick something from the weather table. Give me a random result for weather. Roll on
         a table. What's the weather doing? I need a name for this character. I'd like a
@@ -123,11 +125,12 @@ def _parsed(step: CommandStep, notation: str) -> list[Expression]:
 )
 def draw(step: CommandStep, command: Command) -> None:
     """Draw from a table."""
-    name = folded(command.argument)
+    wanted = command.arguments[0]  # In "a name for the stranger", the rest is the reason.
+    name = folded(wanted)
     if name in step.board.lists and name not in map(folded, step.context.library.spoken_names()):
         step.context.handlers["pick from"](step, command)
         return
-    if (table := find_table(step, command.argument)) is None:
+    if (table := find_table(step, wanted)) is None:
         return
     library = step.context.library
     drawn = _deal_row(step, table) if table.is_deck else library.draw(table, step.throw)

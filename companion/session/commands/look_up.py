@@ -9,8 +9,9 @@ from companion.session.commands import chance
 from companion.session.commands.family import Family
 from companion.session.session import Session
 from companion.session.step import CommandStep
-from companion.tables import Library, Table
 from companion.tables.cards import Card, read_card
+from companion.tables.library import Library
+from companion.tables.model import Table
 
 family = Family("Dice, tables and cards")
 

@@ -93,11 +93,11 @@ def _is_someone(session: Session, command: Command) -> bool:
     say="who is Mara?",
     applies=_is_someone,
     also=(
-        "(tell|remind) (me|us) (about|of) {person}",
+        "(tell|remind) (me|us) (about|of) ({person}|{Name})",
         "what do (i|we) know about {person}",
         "remind (me|us) who {person} is",
         "(what|where) (is|was) {person}",
-        "(who is|who's|who was) {person} again",
+        "(who is|who's|who was) ({person}|{Name}) again",
     ),
     like="""What have we got on Mara? Read me my notes on Mara. Refresh my memory on Mara. What
         did I say about Mara? Who was Mara again?""",
