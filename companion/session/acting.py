@@ -20,6 +20,7 @@ from companion.understanding.meanings import (
     Correction,
     Default,
     FollowUp,
+    Held,
     Meaning,
     Picked,
     Release,
@@ -43,7 +44,8 @@ def act(session: Session, meaning: Meaning, line: Line) -> Response:
             return replace(ask(session, asked), ok=True, command=Command("repeat"))
     if isinstance(meaning, Unclear):
         state.ask(asked)
-    held = other_reading.as_it_stands(session, [each.phrase for each in state.held], typed=False)
+    said = [each.phrase for each in (*state.held, meaning) if isinstance(each, Held | Told)]
+    held = other_reading.as_it_stands(session, said if state.held else [], typed=False)
     with other_reading.remembering(session, meaning, line):
         response = _with_held_words(session, meaning, line)
     if left_out := state.take_left_out():

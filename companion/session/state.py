@@ -195,9 +195,10 @@ class State:
         del held[place]
         self.held = tuple(held)
 
-    def leave_out_talk(self) -> None:
-        """Unless nothing else is held: then the players know best."""
-        if story := tuple(each for each in self.held if not each.sounds_like_talk):
+    def leave_out_talk(self, story_follows: bool) -> None:
+        """Unless that would leave no story: then the players know best."""
+        story = tuple(each for each in self.held if not each.sounds_like_talk)
+        if story or story_follows:
             self.held, self.left_out = story, len(self.held) - len(story)
 
     def take_left_out(self) -> int:

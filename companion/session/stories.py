@@ -30,7 +30,7 @@ def tell(session: Session, told: Told, typed: bool) -> Response:
         )
     if told.opens:
         start(session)
-    keep_held(session)
+    keep_held(session, story_follows=True)
     dictate(session, told.phrase)
     return Response(tone=Tone.SAVED)
 
@@ -48,11 +48,11 @@ def dictate(session: Session, phrase: Dictated) -> None:
     session.state.break_paragraph(is_due=False)
 
 
-def keep_held(session: Session) -> None:
+def keep_held(session: Session, story_follows: bool = False) -> None:
     """Each phrase is let go only once it is stored, so a full disk loses none."""
     if not session.state.held:
         return
-    session.state.leave_out_talk()
+    session.state.leave_out_talk(story_follows)
     while session.state.held:
         dictate(session, session.state.held[0].phrase)
         session.state.drop_held(0)

@@ -274,6 +274,8 @@ def test_advice_and_thinking_aloud_are_left_out_and_a_hyphen_still_closes(table)
     war.say("You should totally sink the barge.", "Um, let me think for a second.")
     war.say("A school-house with the roof still on, end-story.")
     assert war.stories == ["A school-house with the roof still on."]
+    war.say("Keep that.")
+    assert ("sink the barge" in war.told, "roof still on" in war.told) == (True, True)
 
 
 def test_a_long_line_with_nobody_in_it_does_not_close_the_list_of_players(sit):
