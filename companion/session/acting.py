@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from companion.errors import BadInput
 from companion.phrases import Answer, Command
-from companion.phrases.words import words
 from companion.ports import Tone
 from companion.replies import Wipe
 from companion.session import other_reading, refusals, stories
@@ -14,7 +13,7 @@ from companion.session.session import Response, Session
 from companion.session.state import LOBBY, PAUSED
 from companion.text import counted, listed
 from companion.understanding.context import Line
-from companion.understanding.in_line import answer_in
+from companion.understanding.in_line import answer_in, dice_and_faces, title_in
 from companion.understanding.meanings import (
     YES,
     Correction,
@@ -121,13 +120,20 @@ def _do(session: Session, meaning: Meaning, line: Line) -> Response:  # noqa: C9
 
 
 def _answer(session: Session, text: str, line: Line) -> Response:
-    """ "Start a new game of free play" answers the lobby's next question too."""
-    response = answer(session, text)
+    """A line may answer the next question too, as "start a new game of free play" does."""
+    asked, response = session.underlying_prompt, answer(session, text)
+    answers = answers_to(session.prompt)
     if session.prompt.id == "game" and session.mode is LOBBY:
-        game = answer_in(line.text, answers_to(session.prompt))
-        if game and set(words(session.prompt.choices[game.text][-1])) <= set(words(line.text)):
-            return answer(session, game.text)
-    return response
+        ahead = title_in(line.text, answers)
+    elif asked.kind == "number" and session.prompt.kind == "roll":
+        faces = answer_in(dice_and_faces(line.text)[1], answers)
+        ahead = faces.text if faces and faces.is_plain else None
+    else:
+        ahead = None
+    if ahead is None:
+        return response
+    following = answer(session, ahead)
+    return replace(following, parts=[*response.parts, *following.parts])
 
 
 def _tell(session: Session, told: Told, typed: bool) -> Response:

@@ -10,7 +10,7 @@ from companion.understanding.answers import read_answer, refusal, shortened_choi
 from companion.understanding.commands import commands_in
 from companion.understanding.context import Context, Line, Request
 from companion.understanding.faces import are_only_faces
-from companion.understanding.in_line import LONGEST, Found, answer_in, faces_in
+from companion.understanding.in_line import LONGEST, Found, answer_in, dice_and_faces, faces_in
 from companion.understanding.meanings import (
     NO,
     YES,
@@ -99,7 +99,7 @@ def answered(line: Line, context: Context) -> Meaning | None:
         return answered_with(choice, line, context)
     follow_up = context.follow_up
     question = "" if context.takes_name else follow_up.question if follow_up else context.wording
-    found = _in_last_clause(line, context, question)
+    found = _in_last_clause(line, context, question) or _before_its_faces(line, context)
     if found := found or answer_in(line.text, context.answers, question):
         is_clear = found.is_plain or (
             found.strays <= _MOST_STRAYS and _is_distinctive(found.text, line, context)
@@ -130,6 +130,13 @@ def _in_last_clause(line: Line, context: Context, question: str) -> Found | None
     plain = [each for each in found if each and each.is_plain]
     is_heeded = line.timely or context.is_addressed(line)
     return found[-1] if is_heeded and plain and plain == found[-1:] else None
+
+
+def _before_its_faces(line: Line, context: Context) -> Found | None:
+    """In "two dice, and I got a five and a seven", the faces are for the next question."""
+    count, faces = dice_and_faces(line.text)
+    found = answer_in(count, context.answers) if faces and context.answers.numbers else None
+    return found if found and found.is_plain else None
 
 
 def _is_distinctive(answer: str, line: Line, context: Context) -> bool:

@@ -54,6 +54,9 @@ _SEVERAL = re.compile(
     r"\b(?:(?P<word>double|triple|(?:a )?pair of) (?P<face>\w+?)(?:'?s|(?<=x)es)?"
     r"|(?P<count>\w+) (?P<faces>\w+?)(?:'?s|(?<=x)es))\b"
 )
+_DICE_AND_FACES = re.compile(
+    r"(?i)(.* (?:dice|die))\W+(?:and )?(?:\w+ ){1,2}(?:got|rolled|came up) (.*)"
+)
 _MOST_STRAYS = 2  # around a yes or a no that is only implied
 
 
@@ -102,6 +105,21 @@ def faces_in(line: str, answers: Answers, count: int) -> Found | None:
         if read := read_faces(" ".join(faces), answers.faces, count):
             return Found(" ".join(map(str, read)), len(strays - _PLAIN))
     return None
+
+
+def title_in(line: str, answers: Answers) -> str | None:
+    """The one choice that the line gives by a whole wording, and not as "the first"."""
+    said = f" {' '.join(words(line[:LONGEST]))} "
+    named = {
+        choice for each, choice in wordings_of(answers) if f" {' '.join(words(each))} " in said
+    }
+    return named.pop() if len(named) == 1 else None
+
+
+def dice_and_faces(line: str) -> tuple[str, str]:
+    """The line in two, if it says how many dice and then what they show."""
+    found = _DICE_AND_FACES.fullmatch(line[:LONGEST])
+    return (found[1], found[2]) if found else ("", "")
 
 
 def _numbers_only(line: str) -> str:

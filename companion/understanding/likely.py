@@ -72,7 +72,8 @@ def likely_among_speech(line: Line, context: Context) -> tuple[Command | None, b
         return (None, False) if context.is_solemn else (sure, is_sure)
     if sure or not context.is_free_play or context.needs_wake or line.typed:
         return sure, True
-    found = nearest(line.text, context, True, _WORTH_ASKING if may_be_one else _AMONG_TALK)
+    least = _WORTH_ASKING if may_be_one else _AMONG_TALK
+    found = nearest(line.text, context, True, least, by_clause=may_be_one)
     if isinstance(found, Command) and context.applies(found):
         return found, False
     return _for_the_oracle(line, context) if line.text.endswith("?") else None, False

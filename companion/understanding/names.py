@@ -23,7 +23,7 @@ _IS = r"(?:['’]s|['’]m|['’]re| is| was| am| are| were| (?:will|would|shoul
 # These say that a name follows.
 _NAMING = re.compile(
     rf"""(?:(?:\w+(?:['’]\w+)?[ ]){{0,3}}(?:calls?|called|name|named)
-            [ ](?:him|her|them|me|it|this[ ]one|(?:my|the)[ ]\w+)
+            [ ](?:him|in|em|her|them|me|it|this[ ]one|(?:my|the)[ ]\w+)
         |{_WHOSE.replace(" ", "[ ]")}{_IS.replace(" ", "[ ]")}
         |(?:i|he|she|they|it){_IS.replace(" ", "[ ]")}[ ](?:called|named|nicknamed|known[ ]as)
         |(?:i|he|she|they)[ ](?:go|goes|went)[ ]by
@@ -32,7 +32,7 @@ _NAMING = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _PROPOSING = re.compile(
-    rf"(?i)(?:\w+, )*(?:(?:how|what) about|(?:let['’]s )?go with|(?:that|it){_MUST_BE})"
+    rf"(?i)(?:.*[,.] )?(?:(?:how|what) about|(?:let['’]s )?go with|(?:that|it){_MUST_BE})"
     r" (?P<name>\w.*)"
 )
 # These may come before or after a name, and also around other words.
@@ -45,6 +45,7 @@ _AFTER = re.compile(
     rf"(?i)(?:,? (?:too|as well|here|{_IS.replace(' ', '')} (?:{_WHOSE}|playing|here)(?: too)?)"
     r"|[,.]? (?:and )?(?:that|it)['’]s (?:it|all(?: of us)?|every ?\w+|just me))\W*$"
 )
+_I_AM = re.compile(r"^I['’]m [A-Z]\w+(?=,? and I\b(?!['’]m [A-Z]))")  # "…, and I'm playing alone"
 
 
 class Name(NamedTuple):
@@ -56,7 +57,8 @@ def name_in(line: str) -> Name | None:
     """The name that a line gives, with or without a sentence around it."""
     if len(line) > _LONGEST:
         return None
-    last_clause = re.split(r"[,.] ", line)[-1]  # "It's just me. My name is Daniel."
+    # "It's just me. My name is Daniel", where an engine may leave out the full stop.
+    last_clause = re.split(r"(?i)[,.] | (?=my name)", line)[-1]
     for core in (*cores(line), *cores(last_clause)):
         if (found := _NAMING.fullmatch(core)) and not is_talk(name := _trimmed(found["name"])):
             return Name(with_capitals(name), True)
@@ -65,7 +67,7 @@ def name_in(line: str) -> Name | None:
     is_one_name = line.istitle() and "," not in line and not _BEFORE.match(line)  # "Cool Hand"
     # "I'm Ana, and this is Bo" names two, and "it's just me, I'm Ana" one.
     several = (_BEFORE.sub("", each) for each in re.split(r",? and |, ", bare(line)))
-    clauses = (", ".join(several), *re.findall(r"\bI['’]m .*", line))
+    clauses = (", ".join(several), *re.findall(r"\bI['’]m .*", line), *_I_AM.findall(line))
     for core in (*([line] if is_one_name else []), *sorted(cores(line), key=len), *clauses):
         name = _trimmed(_BEFORE.sub("", _AFTER.sub("", core)))
         if name and not is_talk(name) and is_written_as_a_name(name):

@@ -36,6 +36,7 @@ def last_answer(sitting):
         ("sector", "Let's take back number seven.", "7"),
         ("nickname", "Double six, so she's got to be domino.", "Domino"),
         ("nickname", "Call him Lucky. Because it ends in a seven,", "Lucky"),
+        ("nickname", "Everyone called in preacher.", "Preacher"),
         ("nickname", "A nickname is Highway,", "Highway"),
         ("nickname", "Companion, highway,", "Highway"),
     ],
@@ -70,6 +71,7 @@ def test_two_answers_or_talk_after_one_are_none(table, line):
         ("sector", ["Sector seven.", "Yeah, seven."], "7"),
         ("sector", ["Sector seven.", "On the right."], "right"),
         ("nickname", ["How about lucky?", "Yes, Luckay,"], "Lucky"),
+        ("nickname", ["Ham, two threes, how about twins?", "Yes."], "Twins"),
         ("nickname", ["How about lucky?", "Yep, that's him."], "Lucky"),
         ("nickname", ["How about lucky?", "Yeah, call her Domino."], "Domino"),
         ("nickname", ["That would be odd Pete.", "No, just old Pete."], "Old Pete"),
@@ -146,6 +148,10 @@ def test_remarks_are_left_out_of_a_held_story_and_its_short_sentences_are_not(ta
         (["We met Captain Hale.", "Companion, tell me about Captain Hale,"], "We met Captain"),
         (["Remember Hale.", "A sailor.", "Flip a coin."], 'still taking down "About Hale"'),
         (["Remember Hale.", "Spell it.", "A."], "only one letter"),
+        (["We met Peter.", "Companion, change beater to Walter."], "Peter is now Walter"),
+        (["That doesn't really fit, let's skip it."], 'Did you mean "skip this"?'),
+        (["That's it, I'm done for the night."], "Goodbye."),
+        (["Okay, what happens next?"], "nothing in that story"),
         (["Companion, play some music."], "do not know how to do that"),
     ],
 )
@@ -282,3 +288,26 @@ def test_a_long_line_with_nobody_in_it_does_not_close_the_list_of_players(sit):
     lobby = sit("true-believer")
     lobby.say("Ana and Bo.", "There is nobody called A, strike that name off the list.")
     assert lobby.at == "player"
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("Two dice, and I got a five and a seven.", "5 and 7"),
+        ("One die, and it came up a six.", "You roll 6"),
+        ("Two dice, and I got a five.", "Roll 2 dice"),
+    ],
+)
+def test_the_faces_may_come_with_the_number_of_dice(table, line, said):
+    war = table("dice-count")
+    war.say(line)
+    assert said in war.said
+
+
+@pytest.mark.parametrize(
+    "line", ["It's just me to-night my name is Alice.", "I'm Alice, and I'm playing alone."]
+)
+def test_a_player_says_more_than_their_name(sit, line):
+    lobby = sit("true-believer")
+    lobby.say(line)
+    assert "I have Alice." in lobby.said

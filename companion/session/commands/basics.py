@@ -184,6 +184,7 @@ def show_help(session: Session, command: Command) -> Response:
         "[(i'm|we're|i am|we are)] (done|finished|stop|stopping|that's all|that's it|that's "
         "enough) for (tonight|today|the night|the day)",
         "end the session",
+        "that's (it|all|enough) [for me] [i'm|we're|and] done for (tonight|today|the night)",
     ),
     like="""Goodbye. Good bye. Bye. Bye bye. Good night. Goodnight. Goodbye, everyone. Toodle-
         oo. Speak to you another day. Talk soon. Have a nice day. That's all for tonight.

@@ -38,14 +38,18 @@ def whole_words(text: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w){re.escape(text)}(?!\w)", re.IGNORECASE)
 
 
-def _where_written(session: Session, old: str) -> list[str]:
-    """Each way that the word is written in the last name, the last stories and the cast."""
+def _last_written(session: Session) -> str:
+    """The last name, the last stories and the cast."""
     texts = [session.stage.last_name, *(() if session.lobby.campaign else session.lobby.answers)]
     if campaign := session.lobby.campaign:
         stories = campaign.log.entries.last(TOLD, _STORIES_BACK)
         texts += [campaign.story_so_far(), *(each.text for each in stories)]
         texts += Cast(campaign.log, campaign.context.game, campaign.position).names
-    return whole_words(old).findall("\n".join(texts))
+    return "\n".join(texts)
+
+
+def _where_written(session: Session, old: str) -> list[str]:
+    return whole_words(old).findall(_last_written(session))
 
 
 def _is_a_name(session: Session, old: str) -> bool:
@@ -75,6 +79,10 @@ def replace_words(session: Session, command: Command) -> Response:
     """Correct a word in the last story, or a character's name everywhere."""
     old, new = old_and_new(command)
     old, is_a_renaming = _WHOSE_NAME.subn("", old)
+    if session.by_voice and not _where_written(session, old):  # It is misheard this time.
+        from companion.phrases.phonetics import known_name  # slow to load
+
+        old = known_name(old, re.findall(r"\b[A-Z]\w+", _last_written(session))) or old
     # An engine writes a name in the middle of a command as any other word.
     if session.by_voice and _is_a_name(session, old):
         new = with_capitals(new)

@@ -47,6 +47,7 @@ def start(session: Session, _: Command) -> Response:
         "(that's|that is) (pretty much|basically|about) (it|all)",
         "(that's|that is) (it|all) (from|for) (me|us)",
         "(that's|that is) the whole (story|thing)",
+        "(okay|ok|right) (what happens next|what's next)",
         "(that's (it|all)|i'm done|we're done|done) [so] (what happens next|what's next|what now)",
         "leave (it|the story) (there|at that)",
         "nothing (more|else) to (add|say)",
