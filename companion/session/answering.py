@@ -43,6 +43,8 @@ def take_spelled(session: Session, word: str) -> Response:
     """It corrects the name just given, a word like it or the story's subject, or else is added."""
     if session.stage.last_name:
         return correct(session, word)
+    if session.mode is LOBBY and (alike := [n for n in session.lobby.names if n[0] == word[0]]):
+        return _replace(session, alike[-1], word)
     if session.prompt.kind != "story":
         return answer(session, word)
     told = {each.lower(): each for each in re.findall(r"\w+", session.campaign.story_so_far())}
@@ -51,7 +53,11 @@ def take_spelled(session: Session, word: str) -> Response:
     if about and about[0].lower() == word[0].lower():
         near = near or about
     if near:
-        response: Response = session.rows["replace"].run(session, Command("replace", (near, word)))
-        return response
+        return _replace(session, near, word)
     session.campaign.dictate(Dictated(word))
     return Response([f"I have added {word}."])
+
+
+def _replace(session: Session, old: str, new: str) -> Response:
+    response: Response = session.rows["replace"].run(session, Command("replace", (old, new)))
+    return response

@@ -23,8 +23,7 @@ def context_of(session: Session, spoken: bool) -> Context:
     if mode is ASLEEP and not session.at_table:  # where nobody else could be told to wake up
         phrases = tuple(replace(each, unprompted=each.name != "stop") for each in phrases)
     lists = {**session.fixed_lists, "command": [*rows, "all", "everything"]}
-    if session.mode is not LOBBY:
-        lists |= session.campaign.names()
+    lists |= {"seated": session.lobby.names} if session.mode is LOBBY else session.campaign.names()
     context = Context(
         Vocabulary(phrases, lists=lists),
         needs_wake=session.at_table or mode.is_deaf,
@@ -67,7 +66,7 @@ def listening_of(session: Session, replies: int) -> Listening:
     return replace(
         listening_in(context),
         replies=replies,
-        lull=session.state.lull if mode is CONFERRING else None,
+        lull=session.lull,
         captions=not is_private and (mode is DICTATING or not session.at_table),
         status=status,
     )

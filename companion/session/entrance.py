@@ -1,6 +1,5 @@
 """Before play: the campaign, the game and the players, where the command line left them out."""
 
-import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +19,7 @@ from companion.session.campaign import OpenCampaign
 from companion.session.commands import FIXED_LISTS, ROWS, rows_with
 from companion.session.commands.safety import CHOOSE_TEXT, TEXT_QUESTION, choose_text
 from companion.session.controls import Controls
-from companion.session.lobby import AskPlayers, Lobby
+from companion.session.lobby import AskPlayers, Lobby, names_in
 from companion.session.new_versions import caught_up, keep_newest_file
 from companion.session.position import Position
 from companion.session.script import Script
@@ -236,7 +235,7 @@ def _ask_dice(ask: AskPlayers) -> str:
 
 
 def _seated(players: tuple[str, ...], names: str, seats: int) -> tuple[str, ...]:
-    given = [name for name in re.split(r"(?i)[,;]|(?<!\S)(?:and|&)(?!\S)", names) if name.strip()]
+    given = names_in(names)
     if not given:
         raise BadInput('Name at least one player, such as "Ana" or "Ana,Bo".')
     for name in given:

@@ -1,7 +1,9 @@
 """Puts the lobby's questions to the players, one at a time, until a campaign is open."""
 
+import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from itertools import takewhile
 
 from companion.errors import BadInput
 from companion.games.protocol import Prompt
@@ -12,11 +14,18 @@ from companion.session.step import Ask, Replay
 AskPlayers = Callable[[Prompt], str]
 
 
+def names_in(answer: str) -> list[str]:
+    names = re.split(r"(?i)[,;]|(?<!\S)(?:and|&)(?!\S)", answer)
+    return [name.strip() for name in names if name.strip()]
+
+
 class Lobby:
     def __init__(self, enter: Callable[[AskPlayers], tuple[OpenCampaign, list[Part]]]) -> None:
         self._enter = enter
         self._undone: list[str] = []
+        self._first_name = 0  # the place among the answers where the players' names start
         self.answers: list[str] = []
+        self.names: tuple[str, ...] = ()  # of the players so far
         self.prompt = Prompt("", "finished", "")
         self.last_name = ""  # if the last answer was a name
         self.campaign: OpenCampaign | None = None
@@ -26,6 +35,11 @@ class Lobby:
         parts = self.go_on([*self.answers, text])
         self.last_name, self._undone = text if was_name else "", []
         return parts
+
+    def without(self, *names: str) -> list[Part]:
+        """Take players off the list, and ask for the rest."""
+        staying = ", ".join(name for name in self.names if name not in names)
+        return self.go_on([*self.answers[: self._first_name], *([staying] if staying else ())])
 
     def going_on(self) -> AbstractContextManager[None]:
         """The lobby has no choice that lapses."""
@@ -44,9 +58,20 @@ class Lobby:
 
     def go_on(self, answers: list[str]) -> list[Part]:
         """Go through the lobby again with these answers, to its next question or to its end."""
+        replay, given = Replay(answers), list[tuple[Prompt, str]]()
+
+        def ask(prompt: Prompt) -> str:
+            given.append((prompt, replay.ask(prompt)))
+            return given[-1][1]
+
         try:
-            self.campaign, opening = self._enter(Replay(answers).ask)
+            self.campaign, opening = self._enter(ask)
         except Ask as asked:
             self.answers, self.prompt, self.last_name = answers, asked.prompt, ""
+            named = [
+                text for each, text in given if each.kind == "name" and text not in each.choices
+            ]
+            self.names = tuple(name for text in named for name in names_in(text))
+            self._first_name = sum(1 for _ in takewhile(lambda g: g[0].kind != "name", given))
             return []
         return opening

@@ -28,8 +28,7 @@ def greet(session: Session) -> Reply:
 def handle(session: Session, given: Typed | Heard | Lull, story_only: bool = False) -> Reply | None:
     """None for speech that gets no reply, such as talk."""
     if isinstance(given, Lull):
-        is_due = session.state.lull and session.mode is CONFERRING
-        return session.reply(ask(session, session.state.offer_held())) if is_due else None
+        return session.reply(_after_a_lull(session)) if session.lull else None
     campaign, follow_up = session.lobby.campaign, session.state.follow_up
     text = given.text if isinstance(given, Typed) else given.words
     is_secret, meaning = session.prompt.kind == "secret", None
@@ -68,6 +67,13 @@ def handle(session: Session, given: Typed | Heard | Lull, story_only: bool = Fal
         is_harmless = isinstance(meaning, Command) and not meaning.arguments
         reply = replace(reply, heard="(hidden)" if is_secret and not is_harmless else text)
     return reply
+
+
+def _after_a_lull(session: Session) -> Response:
+    if session.mode is CONFERRING:
+        return ask(session, session.state.offer_held())
+    session.state.remind()
+    return Response(['Go on, or say "end story" if you are done.'], asks="nothing")
 
 
 def _understood(session: Session, given: Typed | Heard) -> tuple[Meaning, Line]:

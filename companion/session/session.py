@@ -17,7 +17,7 @@ from companion.session.controls import Controls
 from companion.session.lobby import Lobby
 from companion.session.prompts import PAUSED_PROMPT
 from companion.session.rows import Row
-from companion.session.state import DICTATING, LOBBY, PAUSED, Mode, State
+from companion.session.state import CONFERRING, DICTATING, LOBBY, LULL, PAUSED, Mode, State
 from companion.understanding.context import Likeness
 
 _HINTED_STORIES = 2  # how many story questions of an evening explain dictation
@@ -95,6 +95,17 @@ class Session:
     @property
     def mid_story(self) -> bool:
         return self.mode is DICTATING and self.campaign.has_open_story()
+
+    @property
+    def lull(self) -> float | None:
+        """How long a quiet would be worth hearing of: with words held or, once an evening, when a
+        game is waiting for a story to be closed."""
+        state = self.state
+        if self.mode is CONFERRING:
+            is_due = bool(state.held) and not state.was_offered
+        else:
+            is_due = self.mid_story and not (state.was_reminded or self.prompt.takes_commands)
+        return LULL if is_due and not (state.follow_up or state.asleep) else None
 
     def addressed(self, words: str) -> str:
         """A command in quotes, as it would have to be said now."""

@@ -24,7 +24,7 @@ from companion.understanding.meanings import (
 )
 
 # Every timer runs on the sound's own clock, so a recording behaves as a microphone does.
-LULL = 10.0  # seconds of quiet, after which held words are offered
+LULL = 10.0  # seconds of quiet, after which held words are offered, or a reminder is given
 _SLIPS_REMEMBERED = 5
 _FAILURES_BEFORE_SPELLING = 2
 
@@ -106,6 +106,7 @@ class State:
     held: tuple[Held, ...] = ()
     held_for: int = 0  # the campaign's number for the question
     was_offered: bool = False  # the held words were, after a lull
+    was_reminded: bool = False  # of how to close a story
     left_out: int = 0  # how many held lines the line in hand has dropped as talk
     given: Given | None = None
     not_kept: NotKept | None = None
@@ -209,11 +210,8 @@ class State:
         held, self.held, self.was_offered = self.held, (), False
         return held
 
-    @property
-    def lull(self) -> float | None:
-        """How long a quiet would be worth hearing of."""
-        is_due = self.held and not (self.was_offered or self.follow_up or self.asleep)
-        return LULL if is_due else None
+    def remind(self) -> None:
+        self.was_reminded = True
 
     def offer_held(self) -> FollowUp:
         self.was_offered = True

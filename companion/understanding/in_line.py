@@ -28,7 +28,7 @@ _PLAIN = frozenset(
 )
 # "That one" counts nothing, and neither does "a second" or the size of a die.
 _WHICH_ONE = (
-    "first second third last that this nice good another other which no new left right middle"
+    "first second third last same that this nice good another other which no new left right middle"
 )
 _NO_NUMBER = re.compile(
     rf"(?:{'|'.join(f'(?<={word} )' for word in _WHICH_ONE.split())})one\b"

@@ -23,7 +23,7 @@ _IS = r"(?:['’]s|['’]m|['’]re| is| was| am| are| were| (?:will|would|shoul
 # These say that a name follows.
 _NAMING = re.compile(
     rf"""(?:(?:\w+(?:['’]\w+)?[ ]){{0,3}}(?:calls?|called|name|named)
-            [ ](?:him|in|em|her|them|me|it|this[ ]one|(?:my|the)[ ]\w+)
+            [ ](?:him|in|em|her|a|them|me|it|this[ ]one|(?:my|the)[ ]\w+)
         |{_WHOSE.replace(" ", "[ ]")}{_IS.replace(" ", "[ ]")}
         |(?:i|he|she|they|it){_IS.replace(" ", "[ ]")}[ ](?:called|named|nicknamed|known[ ]as)
         |(?:i|he|she|they)[ ](?:go|goes|went)[ ]by

@@ -55,7 +55,7 @@ def sounds_like_talk(line: str, context: Context) -> bool:
     if not (may_be_a_request(line) or _ASIDE.match(line)):
         return False
     players = "|".join(map(re.escape, context.vocabulary.lists.get("player", ())))
-    calls = rf"(?i), (?:{players})\W*$|\b(?:{players}),+ (?:can |could |do )?you"
+    calls = rf"(?i), (?:{players})\W*$|^(?:{players}),|\b(?:{players}),+ (?:can |could |do )?you"
     if players and re.search(calls, line):
         return True
     if not _REMARK.search(line):

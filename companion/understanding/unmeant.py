@@ -32,6 +32,6 @@ UNMEANT = sentences(
     Give me the rope. I climb the rope. I light the lantern. Mara smiles. I find Mara. Where is
     Mara? Mara, come here. Our supplies are running low. I open my pack. I count the supplies.
     Three days later. Later that night. The next morning. Not a scratch. Two gold coins.
-    What does that card mean? What does that roll mean?
+    What does that card mean? What does that roll mean? What's the catch?
     """
 )

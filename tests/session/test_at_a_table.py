@@ -37,6 +37,7 @@ def last_answer(sitting):
         ("nickname", "Double six, so she's got to be domino.", "Domino"),
         ("nickname", "Call him Lucky. Because it ends in a seven,", "Lucky"),
         ("nickname", "Everyone called in preacher.", "Preacher"),
+        ("nickname", "Let's call a doctor.", "Doctor"),
         ("nickname", "A nickname is Highway,", "Highway"),
         ("nickname", "Companion, highway,", "Highway"),
     ],
@@ -55,6 +56,7 @@ def test_an_answer_may_follow_a_remark(table, question, line, answer):
         "You only need a two, just roll one.",
         "Two, or three?",
         "I have two kids.",
+        "The same one as before.",
         "I had three, I think, once.",
     ],
 )
@@ -152,6 +154,8 @@ def test_remarks_are_left_out_of_a_held_story_and_its_short_sentences_are_not(ta
         (["That doesn't really fit, let's skip it."], 'Did you mean "skip this"?'),
         (["That's it, I'm done for the night."], "Goodbye."),
         (["Okay, what happens next?"], "nothing in that story"),
+        (["The lambe room.", "Companion, replace lamb with lamp."], "lambe is now lamp"),
+        (["That's me done for the night, thank you."], "Goodbye."),
         (["Companion, play some music."], "do not know how to do that"),
     ],
 )
@@ -277,7 +281,11 @@ def test_a_misheard_no_to_a_check_is_no_name(table):
 
 def test_advice_and_thinking_aloud_are_left_out_and_a_hyphen_still_closes(table):
     war = table("scene")
-    war.say("You should totally sink the barge.", "Um, let me think for a second.")
+    war.say(
+        "Ana, come back, it's your turn.",
+        "You should totally sink the barge.",
+        "Um, let me think for a second.",
+    )
     war.say("A school-house with the roof still on, end-story.")
     assert war.stories == ["A school-house with the roof still on."]
     war.say("Keep that.")
@@ -311,3 +319,28 @@ def test_a_player_says_more_than_their_name(sit, line):
     lobby = sit("true-believer")
     lobby.say(line)
     assert "I have Alice." in lobby.said
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        (["Remove Prayer."], "I have Ana and Bo."),
+        (["There's only three of us. take prayer off the list."], "I have Ana and Bo."),
+        (["That's everyone.", "Prayer isn't playing."], "I have Ana and Bo."),
+        (["Start over."], "Who is playing?"),
+        (["Change prayer to prayer,"], 'Say "spell it"'),
+        (["Change Bo to Beau.", "Remove Ana.", "Spell it.", "P, R, I, Y, A."], "Priya and Beau"),
+    ],
+)
+def test_the_list_of_players_is_put_right(sit, lines, said):
+    lobby = sit("true-believer")
+    lobby.say("Ana and Prayer.", "Bo.", *lines)
+    assert said in lobby.said
+
+
+def test_a_story_left_open_brings_one_reminder(sit):
+    war = sit("true-believer", "Ana").until("scene")
+    assert war.wait() is None
+    war.say("The old windmill.")
+    assert "end story" in str(war.wait().parts)
+    assert (war.wait(), war.stories) == (None, ["The old windmill."])

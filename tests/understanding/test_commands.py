@@ -24,6 +24,7 @@ LISTS = {
     "dice_mode": ["auto", "physical"],
     "pace": ["brief"],
     "player": ["Bo"],
+    "seated": ["Bo"],
 }
 PHRASES = COMMANDS
 EXTRA = (

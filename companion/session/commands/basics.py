@@ -9,7 +9,7 @@ from companion.session.prompts import default_of
 from companion.session.session import Response, Session
 from companion.session.state import AT_A_STORY, LOBBY, ON_THE_RECORD, PAUSED, WHILE_DICTATING
 from companion.session.step import CommandStep
-from companion.text import folded
+from companion.text import folded, listed
 
 family = Family("Play")
 _AWAKE = ON_THE_RECORD | {PAUSED}
@@ -184,7 +184,7 @@ def show_help(session: Session, command: Command) -> Response:
         "[(i'm|we're|i am|we are)] (done|finished|stop|stopping|that's all|that's it|that's "
         "enough) for (tonight|today|the night|the day)",
         "end the session",
-        "that's (it|all|enough) [for me] [i'm|we're|and] done for (tonight|today|the night)",
+        "that's (it|all|enough|me|us) [for me] [i'm|we're|and] done for (tonight|today|the night)",
     ),
     like="""Goodbye. Good bye. Bye. Bye bye. Good night. Goodnight. Goodbye, everyone. Toodle-
         oo. Speak to you another day. Talk soon. Have a nice day. That's all for tonight.
@@ -221,7 +221,8 @@ def leave(session: Session, _: Command) -> Response:
 def status(session: Session, command: Command) -> Response:
     """Show how things stand."""
     if session.mode is LOBBY:
-        return Response(["No campaign is open yet."])
+        players = f" I have {listed(session.lobby.names)}." if session.lobby.names else ""
+        return Response([f"No campaign is open yet.{players}"])
     return Response(session.campaign.run(command, _status))
 
 

@@ -82,7 +82,9 @@ def replace_words(session: Session, command: Command) -> Response:
     if session.by_voice and not _where_written(session, old):  # It is misheard this time.
         from companion.phrases.phonetics import known_name  # slow to load
 
-        old = known_name(old, re.findall(r"\b[A-Z]\w+", _last_written(session))) or old
+        old = known_name(old, re.findall(r"\w+", _last_written(session))) or old
+    if session.by_voice and folded(old) == folded(new) and _is_a_name(session, old):
+        raise BadInput(f"I heard {old} both times. Say {session.addressed('spell it')}.")
     # An engine writes a name in the middle of a command as any other word.
     if session.by_voice and _is_a_name(session, old):
         new = with_capitals(new)
@@ -127,6 +129,27 @@ def _rename(step: CommandStep, cast: Cast, old: str, new: str) -> None:
     step.position, made, told = cast.renamed(old, new)
     step.label, step.revisions, step.renames = made.label, list(made.revisions), made.renames
     step.say(told)
+
+
+@family.control(
+    "unseat",
+    "remove [player] {seated}",
+    takes="NAME",
+    say="remove Bo",
+    modes=ON_THE_RECORD,
+    applies=lambda session, _: session.mode is LOBBY,
+    also=(
+        "(remove|delete|drop|take|get rid of) [the] [name|player] {seated} [(off|from) [the list]]",
+        "{seated} (isn't|is not) (playing|here|a player)",
+        "(there's|there is) (no|nobody called|no one called) {seated}",
+    ),
+)
+def unseat(session: Session, command: Command) -> Response:
+    """Before play, take a name off the list of players."""
+    if session.mode is not LOBBY:
+        raise BadInput('Play has begun. Say "remove player" and their name.')
+    name = find_player(session.lobby.names, command.argument)
+    return Response([f"{name} is off the list.", *session.lobby.without(name)], asks="whole")
 
 
 @family.control(

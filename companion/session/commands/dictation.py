@@ -8,7 +8,7 @@ from companion.replies import Unspoken
 from companion.session import other_reading, stories
 from companion.session.commands.family import Family
 from companion.session.session import Response, Session
-from companion.session.state import AT_A_STORY, IN_PLAY, PAUSED, WHILE_DICTATING
+from companion.session.state import AT_A_STORY, IN_PLAY, LOBBY, PAUSED, WHILE_DICTATING
 
 family = Family("Dictation")
 _EMPTY = "There is nothing in this story yet."
@@ -115,14 +115,16 @@ def scratch(session: Session, _: Command) -> Response:
     "start over",
     also=(
         "(scratch|delete|scrap) (all [of] that|it all|everything|the whole thing)",
-        "[let me] (start|begin) (over|again)",
+        "[let me] (start|begin) [the names] (over|again)",
     ),
     like="Throw this story away and let me tell it again. Take it from the top.",
-    modes=AT_A_STORY,
+    modes=AT_A_STORY | {LOBBY},
     unprompted_in=WHILE_DICTATING,
 )
 def start_over(session: Session, _: Command) -> Response:
-    """Drop the story so far."""
+    """Drop the story so far or, before play, the players' names."""
+    if session.mode is LOBBY:
+        return Response(session.lobby.without(*session.lobby.names), asks="whole")
     campaign = session.campaign
     campaign.log.gather()
     phrases = campaign.log.entries.answering(campaign.underlying_question)
