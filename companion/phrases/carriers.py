@@ -26,7 +26,7 @@ _MORE_OPENERS = f"""({_MORE_GREETINGS}|hey|well|then|yeah|yes|yep|wait|oops|actu
     |go (with|for)|let's (do|have|say|try|take|play)|make (it|that))"""
 _MORE_CLOSERS = f"""({_HESITATIONS}|thanks|thank you|for us|[right|for] now|then|okay|ok|maybe
     |i (think|guess|suppose)|(will|would|could|can) you|if you (can|would|don't mind)|a (bit|little)
-    |this time|by the way|though|instead|too|as well|tonight|definitely|obviously)"""
+    |this time|by the way|though|instead|too|as well|tonight|definitely|obviously|why not)"""
 _MOST_LAYERS = 5  # carriers on one side, as in "um, okay, so, can you, please"
 _ENDS = 200  # characters at each end of a line in which carriers are looked for
 

@@ -106,6 +106,8 @@ def _passes_in_silence(session: Session, meaning: Meaning, given: Typed | Heard)
         if not (session.campaign.keeps_audio or session.campaign.fair_copies.are_made):
             phrase = Dictated(phrase.text, mark_before=phrase.mark_before)
         session.state.hold(replace(meaning, phrase=phrase), session.campaign.underlying_question)
+    elif isinstance(given, Heard) and session.state.is_skip_repeated(meaning, given):
+        return True
     return isinstance(meaning, Talk | Called | Held)
 
 

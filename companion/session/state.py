@@ -9,7 +9,7 @@ Only the methods here change a `State`. None of it is stored, and held words are
 
 from dataclasses import dataclass, field, replace
 
-from companion.evidence import Dictated
+from companion.evidence import Dictated, Heard
 from companion.phrases import Answers, Command
 from companion.session.position import Position
 from companion.settings import Settings
@@ -25,6 +25,7 @@ from companion.understanding.meanings import (
 
 # Every timer runs on the sound's own clock, so a recording behaves as a microphone does.
 LULL = 10.0  # seconds of quiet, after which held words are offered, or a reminder is given
+_ONE_BREATH = 1.0  # seconds between two pieces of one sentence
 _SLIPS_REMEMBERED = 5
 _FAILURES_BEFORE_SPELLING = 2
 
@@ -103,6 +104,7 @@ class State:
     follow_up: FollowUp | None = None
     asleep: bool = False
     called_until: float = -1
+    skipped_at: float = -_ONE_BREATH  # when the last line ended, if it was a spoken skip
     held: tuple[Held, ...] = ()
     held_for: int = 0  # the campaign's number for the question
     was_offered: bool = False  # the held words were, after a lull
@@ -158,6 +160,12 @@ class State:
         is_repeated = bool(refusal) and refusal == self.refusal
         self.refusal = "" if is_repeated else refusal
         return is_repeated
+
+    def is_skip_repeated(self, meaning: Meaning, heard: Heard) -> bool:
+        """ "I've got nothing … let's skip it" passes one question, though it came in two pieces."""
+        is_skip, gap = meaning == Command("skip"), heard.began - self.skipped_at
+        self.skipped_at = heard.ended if is_skip else -_ONE_BREATH
+        return is_skip and 0 < gap < _ONE_BREATH
 
     def take_chance(self, command: Command) -> None:
         self.last_chance = command

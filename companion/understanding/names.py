@@ -101,7 +101,7 @@ def is_talk(line: str) -> bool:
 
 def is_written_as_a_name(text: str) -> bool:
     """A speech engine gives each word of a name a capital, and those of a stray phrase none."""
-    written = [text[word.start : word.end] for word in located_words(text)]
+    written = text.split()
     is_cased = all(not w[0].islower() or w in _PARTICLES.split() for w in written)
     return bool(written) and is_cased and not text[0].islower()
 

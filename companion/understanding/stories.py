@@ -22,7 +22,7 @@ _OPENING = re.compile(
 _ENDING = (
     r"(?i)(?:,?\s+{wake}\W+[ea]nd\W+(?:(?:the|of|my)\s+)?"
     r"|(?<!\ba)(?<!\bthe)(?<!\bdead),?\s+(?:(?:okay|ok)\W+)?[ea]nd(?:,?\s+|-))"
-    r"story(?:\W+please)?[\s.!,]*$"
+    r"story(?:\W+please)?[\s.!,?]*$"
 )
 _LONGEST_REQUEST = 14  # words
 _OTHERS = {"he", "she", "they", "him", "her", "his", "them", "their", "hes", "shes", "theyre"}

@@ -15,8 +15,14 @@ from companion.understanding.stories import may_be_a_request
 _REMARK = re.compile(
     r"(?i)\?|\b(?:i|me|you|that|oh|ooh|wow|ouch|nice|good|guys|thanks|sorry|(?:hang|hold) on)\b"
 )
-_REPLY = re.compile(r"(?i)(?:yeah|yes|yep|no|nope|nah|sure),(?: [\w'’]+){1,7}\W*")
-_ADVICE = re.compile(r"(?i)(?:you (?:should|ought to)|why don['’]t you|(?:what if|how about) you) ")
+_REPLY = re.compile(
+    r"(?i)(?:(?:yeah|yes|yep|no|nope|nah|sure)(?: please| thanks)?(?:,(?: [\w'’]+){1,5}){1,3}"
+    r"|[\w'’ -]{1,30}, i think)\W*"
+)
+_ADVICE_OR_LAUGH = re.compile(
+    r"(?i)(?:you (?:should|ought to)|why don['’]t you|(?:what if|how about) you|(?:ha ?)+[!,]+"
+    r"|sounds (?:just )?like (?:you|your|my)) "
+)
 _ASIDE = re.compile(r"(?i)(?:hang on|hold on|sorry),")
 _LEAST_LIKENESS = 0.43  # of a sentence to some talk, which it must also be more like than any story
 _TALK = sentences(  # model-written, as are the stories
@@ -48,7 +54,8 @@ _STORY = sentences(
 
 def sounds_like_talk(line: str, context: Context) -> bool:
     """It advises, answers other talk, calls a player by name, or is a remark as at any table."""
-    if any(map(_ADVICE.match, cores(line))) or (context.follows_talk and _REPLY.fullmatch(line)):
+    is_a_reply = context.follows_talk and _REPLY.fullmatch(line)
+    if is_a_reply or any(map(_ADVICE_OR_LAUGH.match, cores(line))):
         return True
     if commands_in(line, context.phrases(addressed=True), {})[:1] == [Command("hold on")]:
         return True

@@ -26,6 +26,7 @@ def last_answer(sitting):
     ("question", "line", "answer"),
     [
         ("dice-count", "No guts, no glory. I'm rolling three.", "3"),
+        ("dice-count", "Three dice. Why not?", "3"),
         ("dice-count", "Well, then, just one, obviously,", "1"),
         ("dice-count", "No way I'll roll to dice.", "2"),
         ("sector", "The one right next to it, sector three,", "3"),
@@ -156,6 +157,7 @@ def test_remarks_are_left_out_of_a_held_story_and_its_short_sentences_are_not(ta
         (["Okay, what happens next?"], "nothing in that story"),
         (["The lambe room.", "Companion, replace lamb with lamp."], "lambe is now lamp"),
         (["That's me done for the night, thank you."], "Goodbye."),
+        (["Add rept to my pack.", "Companion, replace rept with rope."], "added rope to pack"),
         (["Companion, play some music."], "do not know how to do that"),
     ],
 )
@@ -173,6 +175,7 @@ def test_requests_as_an_engine_writes_them(sit, lines, said):
         ("dice-count", "Companion, what are my odds with three dice?", "3 dice"),
         ("sector", "Fall back on the right,", "Right?"),
         ("nickname", "Box cars.", "Box Cars?"),
+        ("nickname", "Box-cars, for the double six,", "Box-cars?"),
         ("nickname", "Companion removed the player called Bo.", "Bo leaves"),
         ("nickname", "Companion, Bo has left the game.", "Bo"),
         ("nickname", "Companion, nobody here is called that at all.", "do not know how"),
@@ -286,6 +289,7 @@ def test_advice_and_thinking_aloud_are_left_out_and_a_hyphen_still_closes(table)
         "You should totally sink the barge.",
         "Um, let me think for a second.",
     )
+    war.say("Tea, Bo?", "Yes, peas, milk, and no sugar.", "Ha!, sounds just like my boss.")
     war.say("A school-house with the roof still on, end-story.")
     assert war.stories == ["A school-house with the roof still on."]
     war.say("Keep that.")
@@ -344,3 +348,17 @@ def test_a_story_left_open_brings_one_reminder(sit):
     war.say("The old windmill.")
     assert "end story" in str(war.wait().parts)
     assert (war.wait(), war.stories) == (None, ["The old windmill."])
+
+
+def test_a_skip_in_two_pieces_passes_one_question(table):
+    war = table("scene")
+    war.say("I've got nothing.", began=1, ended=2)
+    assert (war.say("Let's skip it.", began=2.7, ended=4), war.at) == (None, "details")
+    war.say("Skip.", began=8, ended=9)
+    assert war.at == "deed"
+
+
+def test_an_okay_before_a_closer_is_no_part_of_the_story(sit):
+    playing = sit("free", "Ana")
+    playing.say("I am sorry.", "Thank you.", "Ok.", "The end.", "Cold coffee and story?")
+    assert playing.stories == ["I am sorry. Thank you.", "Cold coffee."]

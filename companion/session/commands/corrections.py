@@ -39,11 +39,12 @@ def whole_words(text: str) -> re.Pattern[str]:
 
 
 def _last_written(session: Session) -> str:
-    """The last name, the last stories and the cast."""
+    """The last name, the last stories, the lists and the cast."""
     texts = [session.stage.last_name, *(() if session.lobby.campaign else session.lobby.answers)]
     if campaign := session.lobby.campaign:
         stories = campaign.log.entries.last(TOLD, _STORIES_BACK)
         texts += [campaign.story_so_far(), *(each.text for each in stories)]
+        texts += [item for items in campaign.position.board.lists.values() for item in items]
         texts += Cast(campaign.log, campaign.context.game, campaign.position).names
     return "\n".join(texts)
 
@@ -76,7 +77,7 @@ def _is_there(session: Session, command: Command) -> bool:
     also=("(change|correct) {name} to {name}",),
 )
 def replace_words(session: Session, command: Command) -> Response:
-    """Correct a word in the last story, or a character's name everywhere."""
+    """Correct a word in the last story or a list, or a character's name everywhere."""
     old, new = old_and_new(command)
     old, is_a_renaming = _WHOSE_NAME.subn("", old)
     if session.by_voice and not _where_written(session, old):  # It is misheard this time.
@@ -187,12 +188,24 @@ def _replace_in_stories(step: CommandStep, command: Command) -> None:
         step.log.gather()
         recent = step.log.entries.last(TOLD, _STORIES_BACK)
         entries = [entry for entry in recent if pattern.search(entry.text)][:1]
+    if not entries and _replaced_in_a_list(step, old, new):
+        return
     if not entries:
         raise BadInput(f'The last stories do not have "{old}". Say "read that back" to hear one.')
     for entry in entries:
         step.revisions.append(Revision(entry.id, "text", pattern.sub(lambda _: new, entry.text)))
     step.say(f"{old} is now {new}.")
     step.label = "the correction"
+
+
+def _replaced_in_a_list(step: CommandStep, old: str, new: str) -> bool:
+    for name, items in step.board.lists.items():
+        if item := next(filter(whole_words(old).search, items), None):
+            right = whole_words(old).sub(lambda _: new, item)
+            step.context.handlers["strike"](step, Command("strike", (item, name)))
+            step.context.handlers["put"](step, Command("put", (right, name)))
+            return True
+    return False
 
 
 def _corrects_a_name(step: CommandStep, old: str, new: str) -> bool:
