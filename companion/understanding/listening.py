@@ -35,12 +35,22 @@ def _weigh(context: Context, heard: Heard) -> Weight:
     # In talk or in a story, "Pause" may go on "...he said".
     is_open = context.needs_wake or context.takes_story or context.takes_name
     wait = None
-    if line.requests and isinstance(meaning, Answer | Command):
+    if (
+        line.requests
+        and isinstance(meaning, Answer | Command)
+        and not _takes_words(meaning, context)
+    ):
         if line.called or heard.overlap or not is_open:
             wait = _MAY_GO_ON if decision.may_go_on else 0
         elif isinstance(meaning, Answer):
             wait = _MAY_GO_ON
     return Weight(decision.is_close, meaning != Talk(), isinstance(meaning, Told | Held), wait)
+
+
+def _takes_words(request: Answer | Command, context: Context) -> bool:
+    """People draw breath in "ask the oracle, is it locked?", so that gets a whole pause."""
+    phrase = context.phrase(request.name) if isinstance(request, Command) else None
+    return phrase is not None and any("{text}" in each for each in phrase.templates)
 
 
 def _among_any_words(context: Context) -> list[Wording]:

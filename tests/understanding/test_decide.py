@@ -96,3 +96,9 @@ def test_spellings_of_a_new_name_are_one_meaning():
 
 def test_a_perfect_request_does_not_make_up_for_another_wake_word():
     assert done("Champion, roll two d six.", {"companion roll two d six": 6}) == []
+
+
+def test_a_request_that_any_words_may_follow_waits_for_a_whole_pause():
+    weigh = listening_in(Context(Vocabulary(COMMANDS))).weigh
+    assert weigh(evidence("Companion, ask the oracle,")).settles_after is None
+    assert weigh(evidence("Companion, flip a coin,")).settles_after is not None
