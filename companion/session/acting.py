@@ -52,10 +52,13 @@ def act(session: Session, meaning: Meaning, line: Line) -> Response:
         lines = counted(left_out, "line")
         remark = f'I left out {lines} of what sounded like talk. "Keep that" would keep it all.'
         response = response.remarking(remark)
-    is_taken_back = meaning == Command("undo") or isinstance(meaning, Correction)
-    has_failed = (is_at_a_name and not response.ok) or (is_taken_back and given and given.name)
-    is_counted = has_failed or not is_at_a_name
-    if is_counted and state.should_offer_spelling(bool(has_failed)) and session.by_voice:
+    follows_a_name = bool(given and given.name)
+    has_failed = (is_at_a_name and not response.ok) or (
+        follows_a_name and meaning == Command("undo")
+    )
+    is_due = (has_failed or not is_at_a_name) and state.should_offer_spelling(has_failed)
+    # A name that was misheard once is likely to be misheard again.
+    if (is_due or (follows_a_name and isinstance(meaning, Correction))) and session.by_voice:
         offer = f"You can also say {session.addressed('spell it')}."
         is_offered = "spell" in " ".join(map(str, response.parts)).lower()
         return response if is_offered else replace(response, parts=[*response.parts, offer])

@@ -77,7 +77,10 @@ class Entrance:
 
     def _choose_game(self, ask: AskPlayers) -> str:
         games = self._shelf.playable()[0]
-        choices = {game.name: (game.title, game.title.removeprefix("The ")) for game in games}
+        choices = {
+            game.name: (game.title, game.title.removeprefix("The "), f"we'd like {game.title}")
+            for game in games
+        }
         titles = [game.title for game in games]
         if more := titles[_GAMES_WORTH_SAYING + 1 :]:
             titles[_GAMES_WORTH_SAYING:] = [f"one of {len(more) + 1} more"]

@@ -32,6 +32,7 @@ _WHICH_ONE = (
 )
 _NO_NUMBER = re.compile(
     rf"(?:{'|'.join(f'(?<={word} )' for word in _WHICH_ONE.split())})one\b"
+    r"|(?<=the )one(?= (?:in|on) the )"
     r"|\b(?:one|a|1) (?:more time|more(?! di)|moment|second|sec|minute)\b"
     r"|(?<![a-z])d[ -]?(?:\d+|four|six|eight|ten|twelve|twenty)(?:e?s)?\b|\b\w+[ -]sided\b",
 )

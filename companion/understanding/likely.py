@@ -99,7 +99,10 @@ def instead_of(command: Command, line: Line, context: Context) -> Meaning | None
     if not context.applies(command):
         return nearest(line.text, context, True, _ADDRESSED)
     found = nearest(line.text, context, True, _IN_A_STORY)
-    return found if isinstance(found, FollowUp) else None
+    rivals = found.outcomes.values() if isinstance(found, FollowUp) else ()
+    # Not "add, or take?", which is only like it for being about a counter too.
+    is_another_kind = not any(isinstance(each, Command) and each.arguments for each in rivals)
+    return found if rivals and is_another_kind else None
 
 
 def among_clauses(text: str, context: Context, addressed: bool, least: float) -> list[Command]:

@@ -23,7 +23,7 @@ _IS = r"(?:['’]s|['’]m|['’]re| is| was| am| are| were| (?:will|would|shoul
 # These say that a name follows.
 _NAMING = re.compile(
     rf"""(?:(?:\w+(?:['’]\w+)?[ ]){{0,3}}(?:calls?|called|name|named)
-            [ ](?:him|in|em|her|a|them|me|it|this[ ]one|(?:my|the)[ ]\w+)
+            [ ](?:him|in|em|her|a|to|them|me|it|this[ ]one|(?:my|the)[ ]\w+)
         |{_WHOSE.replace(" ", "[ ]")}{_IS.replace(" ", "[ ]")}
         |(?:i|he|she|they|it){_IS.replace(" ", "[ ]")}[ ](?:called|named|nicknamed|known[ ]as)
         |(?:i|he|she|they)[ ](?:go|goes|went)[ ]by
@@ -45,7 +45,6 @@ _AFTER = re.compile(
     rf"(?i)(?:,? (?:too|as well|here|{_IS.replace(' ', '')} (?:{_WHOSE}|playing|here)(?: too)?)"
     r"|[,.]? (?:and )?(?:that|it)['’]s (?:it|all(?: of us)?|every ?\w+|just me))\W*$"
 )
-_I_AM = re.compile(r"^I['’]m [A-Z]\w+(?=,? and I\b(?!['’]m [A-Z]))")  # "…, and I'm playing alone"
 
 
 class Name(NamedTuple):
@@ -67,7 +66,7 @@ def name_in(line: str) -> Name | None:
     is_one_name = line.istitle() and "," not in line and not _BEFORE.match(line)  # "Cool Hand"
     # "I'm Ana, and this is Bo" names two, and "it's just me, I'm Ana" one.
     several = (_BEFORE.sub("", each) for each in re.split(r",? and |, ", bare(line)))
-    clauses = (", ".join(several), *re.findall(r"\bI['’]m .*", line), *_I_AM.findall(line))
+    clauses = (", ".join(several), *re.findall(r"\bI['’]m .*", line))
     for core in (*([line] if is_one_name else []), *sorted(cores(line), key=len), *clauses):
         name = _trimmed(_BEFORE.sub("", _AFTER.sub("", core)))
         if name and not is_talk(name) and is_written_as_a_name(name):
@@ -108,4 +107,5 @@ def is_written_as_a_name(text: str) -> bool:
 
 def _trimmed(name: str) -> str:
     name = re.split(r"[,.?]? (?:[Bb]ecause|[Ss]ince|on account of|after|for the) ", name)[0]
+    name = re.sub(r",? and I(?:['’]m| am) (?:playing|alone|on my own|by myself)\b.*", "", name)
     return said_once(name).strip(' .!?,…"“”')

@@ -13,7 +13,7 @@ from companion.understanding.yes_no import yes_or_no
 
 _REPAIR = re.compile(
     r"(?i)(?:(?:oh no|oh|um|uh|hmm)\W+)*+(?P<no>(?:(?:no|nope|sorry|wait|actually|oops"
-    r"|(?:[\w'’]+ ){1,5}?(?:wrong|not (?:quite )?right|misheard(?: \w+)?)(?=[,.]))\b\W+)*)"
+    r"|(?:[\w'’]+ ){1,5}?(?:wrong|not (?:quite )?right|mis(?:heard|read)(?: \w+)?)(?=[,.]))\b\W+)*)"
     r"(?P<wrong>not [^,.]+[,.]\s*)?"
     r"(?P<meant>(?:(?:i|we) (?:said|meant|mean)|(?:it|that) should be|change (?:it|that) to)\W+)?"
     r"(?P<rest>.*?)(?P<other>,? not [^,.]+)?\W*"

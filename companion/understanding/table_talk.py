@@ -13,7 +13,8 @@ from companion.understanding.stories import may_be_a_request
 
 # A remark asks, exclaims, or is about someone or something that is present.
 _REMARK = re.compile(
-    r"(?i)\?|\b(?:i|me|you|that|oh|ooh|wow|ouch|nice|good|guys|thanks|sorry|(?:hang|hold) on)\b"
+    r"(?i)\?|\b(?:i|me|you|that|oh|ooh|wow|ouch|nice|good|guys|thanks|sorry|phone"
+    r"|(?:hang|hold) on)\b"
 )
 _REPLY = re.compile(
     r"(?i)(?:(?:yeah|yes|yep|no|nope|nah|sure)(?: please| thanks)?(?:,(?: [\w'’]+){1,5}){1,3}"
@@ -21,7 +22,7 @@ _REPLY = re.compile(
 )
 _ADVICE_OR_LAUGH = re.compile(
     r"(?i)(?:you (?:should|ought to)|why don['’]t you|(?:what if|how about) you|(?:ha ?)+[!,]+"
-    r"|sounds (?:just )?like (?:you|your|my)) "
+    r"|sounds (?:just )?like (?:you|your|my)|(?:oh|aw)\W+(?:no\W+)?poor) "
 )
 _ASIDE = re.compile(r"(?i)(?:hang on|hold on|sorry),")
 _LEAST_LIKENESS = 0.43  # of a sentence to some talk, which it must also be more like than any story

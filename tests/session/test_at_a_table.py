@@ -33,6 +33,7 @@ def last_answer(sitting):
         ("sector", "Let's push right up the middle.", "centre"),
         ("sector", "We fall back in sector eight.", "8"),
         ("sector", "We fall back on the right,", "right"),
+        ("sector", "The one in the middle.", "centre"),
         ("sector", "Straight up the middle,", "centre"),
         ("sector", "Let's take back number seven.", "7"),
         ("nickname", "Double six, so she's got to be domino.", "Domino"),
@@ -317,7 +318,12 @@ def test_the_faces_may_come_with_the_number_of_dice(table, line, said):
 
 
 @pytest.mark.parametrize(
-    "line", ["It's just me to-night my name is Alice.", "I'm Alice, and I'm playing alone."]
+    "line",
+    [
+        "It's just me to-night my name is Alice.",
+        "I'm Alice, and I'm playing alone.",
+        "My name is Alice and I'm playing alone.",
+    ],
 )
 def test_a_player_says_more_than_their_name(sit, line):
     lobby = sit("true-believer")
@@ -362,3 +368,21 @@ def test_an_okay_before_a_closer_is_no_part_of_the_story(sit):
     playing = sit("free", "Ana")
     playing.say("I am sorry.", "Thank you.", "Ok.", "The end.", "Cold coffee and story?")
     assert playing.stories == ["I am sorry. Thank you.", "Cold coffee."]
+
+
+@pytest.mark.audio
+def test_a_new_counter_is_set_as_help_says(sit, likeness):
+    playing = sit("free", "Ana", likeness=likeness)
+    assert playing.say("Companion set supplies to five,").command == "set supplies 5"
+
+
+def test_a_misread_die_is_no_answer_to_the_next_question(table):
+    war = table("dice-count")
+    war.say("One.", "Ten.", "Wait, sorry, I misread it. It was actually a nine.")
+    assert ("You roll 9" in war.said, war.at) == (True, "sector")
+
+
+def test_a_corrected_name_brings_the_offer_to_spell_it(table):
+    war = table("nickname")
+    war.say("Call him Mac By.", "No, I said Mack Pye.")
+    assert "spell it" in war.said

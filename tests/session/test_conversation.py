@@ -81,8 +81,8 @@ def test_a_short_answer_is_read_back_too(sit, home):
 
 def test_after_two_failures_spelling_is_offered(solo):
     war = solo("nickname")
-    assert "spell it" not in war.say("Barrow.", "No, I said Narrow.").parts[-1]
-    assert "spell it" in war.say("No, I said Marrow.").parts[-1]
+    assert "spell it" not in str(war.say("Barrow.", "Go back.").parts)
+    assert "spell it" in war.say("Narrow.", "Go back.").parts[-1]
 
 
 def test_a_spoken_name_keeps_its_capital_in_replace(free):

@@ -4,9 +4,9 @@ import pytest
 
 from companion.evidence import Heard, Reading
 from companion.phrases import Answer, Answers, Command, Vocabulary
-from companion.understanding import Context, understand_heard
+from companion.understanding import Context, listening_in, understand_heard
 from companion.voice.hearing.ear import compared
-from tests.support.phrases import COMMANDS
+from tests.support.phrases import COMMANDS, evidence
 
 VOCABULARY = Vocabulary(COMMANDS, Answers(numbers=range(1, 10)))
 

@@ -97,7 +97,7 @@ def end(session: Session, _: Command) -> Response:
     ),
     like="""Take out the last sentence. Get rid of what I just said. Leave that last part out.
         Forget what I just said. Don't write that down. That came out wrong, take it out.
-        That wasn't part of the story. Leave that out.""",
+        That wasn't part of the story. Leave that out. Don't put that in the story.""",
     unprompted_in=WHILE_DICTATING,
 )
 def scratch(session: Session, _: Command) -> Response:

@@ -81,7 +81,8 @@ def put(step: CommandStep, command: Command) -> None:
     ),
     needs=(("item", "Which item?"),),
     like="""Get rid of the rope in my pack. Cross that item off the list. The rope is gone, so
-        cross it off. Remove the rope from my things. Scratch the rope off the list.""",
+        cross it off. Remove the rope from my things. Scratch the rope off the list. I've used up
+        the rope.""",
 )
 def strike(step: CommandStep, command: Command) -> None:
     """Take something off a list."""
