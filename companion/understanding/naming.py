@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from companion.phrases import Answer, Command
-from companion.phrases.carriers import is_only_carriers
 from companion.phrases.words import words
 from companion.understanding.context import Context, Line
 from companion.understanding.in_line import LONGEST, answer_in
@@ -43,9 +42,6 @@ def _in_lower_case(line: Line, context: Context) -> Meaning | None:
     if context.follow_up and line.timely:
         is_meant = context.is_addressed(line) or starts_with_yes_or_no(line.text)
         return Answer(name) if is_meant else doubtful_name(line, context)
-    if not context.is_addressed(line):
-        is_bare = line.timely and len(words(line.text)) == len(words(name))
-        return _check(name) if is_bare and not is_only_carriers(line.text) else None
     is_one_word = line.called and " " not in name
     return Answer(name) if is_one_word and not likely_request(line, context) else None
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from companion.evidence import Dictated, Heard, Reading
 from companion.phrases import Answer, Command, dice_from_speech
 from companion.phrases.carriers import bare, is_hesitation, is_only_carriers
+from companion.phrases.numbers import whole_number
 from companion.phrases.words import words
 from companion.text import capitalised
 from companion.understanding.answering import check_of, settled
@@ -121,7 +122,8 @@ def _safety_word(line: Line, heard: Heard, context: Context) -> Meaning | None:
 
 def _checked(near: Candidate, line: Line, context: Context) -> Meaning | None:
     """A line that is nothing else, and nearly sounds like a request, is asked about."""
-    if near.reading.has_any or context.follow_up or is_hesitation(line.text):
+    is_another_number = whole_number(words(line.text)) is not None  # "sixteen" is no "six"
+    if near.reading.has_any or context.follow_up or is_hesitation(line.text) or is_another_number:
         return None
     if isinstance(near.meaning, Command):
         is_possible = context.is_addressed(line) and context.applies(near.meaning)

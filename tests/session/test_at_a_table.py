@@ -175,7 +175,6 @@ def test_requests_as_an_engine_writes_them(sit, lines, said):
         ("serial", "Companion, change Ana's name to Anna.", "Ana is now Anna"),
         ("dice-count", "Companion, what are my odds with three dice?", "3 dice"),
         ("sector", "Fall back on the right,", "Right?"),
-        ("nickname", "Box cars.", "Box Cars?"),
         ("nickname", "Box-cars, for the double six,", "Box-cars?"),
         ("nickname", "Companion removed the player called Bo.", "Bo leaves"),
         ("nickname", "Companion, Bo has left the game.", "Bo"),
