@@ -23,7 +23,7 @@ LEAD = 1.0  # how far behind the next meaning must be
 SPREAD = 3.0  # how much a gap varies between two hearings of the same speech
 
 _UNHEARD = 15.0  # stands for the gap of something that one hearing did not find at all
-_SPELLING = 2  # letters by which two ways to write the same sound often differ
+SPELLING = 2  # letters by which two ways to write the same sound often differ
 _DISTINCT = 1 / 3  # the share of differing sounds from which a gap counts in full
 
 
@@ -84,7 +84,7 @@ class _Fit(NamedTuple):
 
 def _fit(candidate: Candidate, wake_gap: float, expected: bool) -> _Fit:
     gap = candidate.reading.gap - wake_gap
-    left_over = LEFT_OVER_COST * max(0, candidate.reading.left_over - _SPELLING)
+    left_over = LEFT_OVER_COST * max(0, candidate.reading.left_over - SPELLING)
     credit = GAP_PER_DOUBLING * log2(max(1, (candidate.length + 1) / 2))
     cost = gap + left_over - credit + (ANY_WORDS_COST if candidate.reading.has_any else 0)
     # Between texts that sound alike, as "and story" and "end story" do, most of the gap is the

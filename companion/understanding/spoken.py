@@ -7,12 +7,11 @@ from typing import NamedTuple
 from companion.evidence import Dictated, Heard, Reading
 from companion.phrases import Answer, Command, dice_from_speech
 from companion.phrases.carriers import bare, is_hesitation, is_only_carriers
-from companion.phrases.numbers import whole_number
 from companion.phrases.words import words
 from companion.text import capitalised
 from companion.understanding.answering import check_of, settled
 from companion.understanding.context import Context, Line, Request
-from companion.understanding.decide import Candidate, Decision, decide
+from companion.understanding.decide import SPELLING, Candidate, Decision, decide
 from companion.understanding.likely import offer_of
 from companion.understanding.meanings import (
     Called,
@@ -122,8 +121,8 @@ def _safety_word(line: Line, heard: Heard, context: Context) -> Meaning | None:
 
 def _checked(near: Candidate, line: Line, context: Context) -> Meaning | None:
     """A line that is nothing else, and nearly sounds like a request, is asked about."""
-    is_another_number = whole_number(words(line.text)) is not None  # "sixteen" is no "six"
-    if near.reading.has_any or context.follow_up or is_hesitation(line.text) or is_another_number:
+    is_only_a_part = near.reading.left_over > SPELLING  # "sixteen" is no "six"
+    if near.reading.has_any or is_only_a_part or context.follow_up or is_hesitation(line.text):
         return None
     if isinstance(near.meaning, Command):
         is_possible = context.is_addressed(line) and context.applies(near.meaning)
