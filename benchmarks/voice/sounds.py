@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import soxr
 
+from companion.voice.audio.recording import Recording
 from companion.voice.audio.samples import CHUNK, RATE, Samples
 from companion.voice.models.catalogue import installed
 from companion.voice.models.download import download
@@ -94,6 +95,10 @@ def install(models: Path, *names: str) -> None:
 def install_voices(models: Path) -> None:
     install(models, "piper")
     download_voices(models / "piper", (*PLAYERS, *_MORE_VOICES))
+
+
+def read_sound(file: Path) -> Samples:
+    return np.concatenate(list(Recording(file).chunks()))
 
 
 def speech(text: str, voice: Voice, models: Path) -> Samples:

@@ -23,11 +23,10 @@ from benchmarks.voice.scores import (
     right_and_wrong,
     story_errors,
 )
-from benchmarks.voice.sounds import HELD_OUT_VOICES, TUNING_VOICES, in_room, speech
+from benchmarks.voice.sounds import HELD_OUT_VOICES, TUNING_VOICES, in_room, read_sound, speech
 from benchmarks.voice.wordings import Wordings
 from companion.phrases import Vocabulary
 from companion.phrases.numbers import spelled
-from companion.voice.audio.recording import Recording
 from companion.voice.audio.samples import RATE, Samples
 
 _DIGITS = {spelled(digit): str(digit or 10) for digit in range(10)}  # a d10's zero is ten
@@ -138,7 +137,9 @@ class Trials:
     ) -> dict[str, Trial]:
         def played() -> list[Case]:
             names = ("kitchen", "hall") if self.held_out else ("living-room",)
-            rooms = cycle([_read(self.recordings / "rooms" / f"{each}-far.wav") for each in names])
+            rooms = cycle(
+                [read_sound(self.recordings / "rooms" / f"{each}-far.wav") for each in names]
+            )
             return [
                 Case(in_room(said, self._noise, next(rooms)), wanted) for said, wanted in cases()
             ]
@@ -147,18 +148,20 @@ class Trials:
 
     def _accents(self) -> list[Case]:
         said = json.loads((self.recordings / "stories" / "said.json").read_bytes())
-        return [Case(_read(file), said[file.name]) for file in self._takes("stories/*.flac")]
+        return [Case(read_sound(file), said[file.name]) for file in self._takes("stories/*.flac")]
 
     @cached_property
     def _noise(self) -> Samples:
-        return np.array_split(_read(self.recordings / "noise" / "kitchen.flac"), 2)[self.held_out]
+        return np.array_split(read_sound(self.recordings / "noise" / "kitchen.flac"), 2)[
+            self.held_out
+        ]
 
     def _words(self, wanted: Callable[[str], bool]) -> list[Case]:
         named = (
             (file, *file.stem.split("_")) for file in sorted(self.recordings.glob("words/*_*"))
         )
         return [
-            Case(_read(file), word)
+            Case(read_sound(file), word)
             for file, word, speaker, *_ in named
             if wanted(word) and zlib.crc32(speaker.encode()) % 2 == self.held_out
         ]
@@ -174,7 +177,7 @@ class Trials:
                 for case in self._words(_DIGITS.__contains__)
             ),
             *(
-                Case(_read(file), str(int(file.name[0]) or 10))
+                Case(read_sound(file), str(int(file.name[0]) or 10))
                 for file in files
                 if (file.name.split("_")[1] not in _TUNED_ON) == self.held_out
             ),
@@ -189,14 +192,17 @@ class Trials:
     def _orders(self) -> list[Case]:
         said = json.loads((self.recordings / "orders" / "said.json").read_bytes())
         return [
-            Case(_read(file), " ".join(said[file.name])) for file in self._takes("orders/*.flac")
+            Case(read_sound(file), " ".join(said[file.name]))
+            for file in self._takes("orders/*.flac")
         ]
 
     def _wake(self, takes: str = "computer_*", every: int = 2) -> list[Case]:
         """Two people's recordings, with a short breath between."""
         stops, breath = cycle(self._words("stop".__eq__)), np.zeros(RATE // 5, np.float32)
         return [
-            Case(np.concatenate([_trimmed(_read(file)), breath, _trimmed(stop.samples)]), "stop")
+            Case(
+                np.concatenate([_trimmed(read_sound(file)), breath, _trimmed(stop.samples)]), "stop"
+            )
             for file, stop in zip(self._takes(f"wake/{takes}.flac", every), stops, strict=False)
         ]
 
@@ -217,7 +223,7 @@ class Trials:
         return self._voiced(said * len(HELD_OUT_VOICES))
 
     def _meetings(self) -> list[Case]:
-        return [Case(_read(file), "") for file in sorted(self.recordings.glob("talk/*.flac"))]
+        return [Case(read_sound(file), "") for file in sorted(self.recordings.glob("talk/*.flac"))]
 
     def _vocabulary(self, where: str) -> Vocabulary:
         context = moment(where, self.models)
@@ -234,10 +240,6 @@ class Trials:
     @property
     def _count(self) -> int:
         return 300 if self.held_out else 150
-
-
-def _read(file: Path) -> Samples:
-    return np.concatenate(list(Recording(file).chunks()))
 
 
 def _trimmed(samples: Samples) -> Samples:

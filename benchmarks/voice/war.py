@@ -9,14 +9,12 @@ from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
 
-import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.voice import lines
 from benchmarks.voice.live_table import Table, table
-from benchmarks.voice.sounds import Voice, in_room, speech
+from benchmarks.voice.sounds import Voice, in_room, read_sound, speech
 from companion.phrases.words import spoken
-from companion.voice.audio.recording import Recording
 from tests.support.playing import files_holding, query
 from tests.support.speech import recording
 
@@ -44,10 +42,8 @@ _TRIES = 4
 class _Players:
     def __init__(self, at: Table, models: Path, recordings: Path) -> None:
         self._at, self._models = at, models
-        self._noise, self._room = (
-            np.concatenate(list(Recording(recordings / name).chunks()))
-            for name in ("noise/kitchen.flac", "rooms/kitchen-far.wav")
-        )
+        self._noise = read_sound(recordings / "noise/kitchen.flac")
+        self._room = read_sound(recordings / "rooms/kitchen-far.wav")
         options = ("--players=Ana,Bo,Cy", "--dice=physical", "--pace=brief", "--voice")
         self.playing = at.play("true-believer", *options)
         self.lines = self.said_again = 0

@@ -23,12 +23,18 @@ class Lobby:
     def __init__(self, enter: Callable[[AskPlayers], tuple[OpenCampaign, list[Part]]]) -> None:
         self._enter = enter
         self._undone: list[str] = []
-        self._first_name = 0  # the place among the answers where the players' names start
+        self._asked: list[Prompt] = []  # the question of each answer
         self.answers: list[str] = []
-        self.names: tuple[str, ...] = ()  # of the players so far
         self.prompt = Prompt("", "finished", "")
         self.last_name = ""  # if the last answer was a name
         self.campaign: OpenCampaign | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Of the players so far."""
+        given = zip(self._asked, self.answers, strict=False)
+        named = (text for each, text in given if each.kind == "name" and text not in each.choices)
+        return tuple(name for text in named for name in names_in(text))
 
     def answer(self, text: str) -> list[Part]:
         was_name = self.prompt.kind == "name"
@@ -39,7 +45,8 @@ class Lobby:
     def without(self, *names: str) -> list[Part]:
         """Take players off the list, and ask for the rest."""
         staying = ", ".join(name for name in self.names if name not in names)
-        return self.go_on([*self.answers[: self._first_name], *([staying] if staying else ())])
+        before = len(list(takewhile(lambda prompt: prompt.kind != "name", self._asked)))
+        return self.go_on([*self.answers[:before], *([staying] if staying else ())])
 
     def going_on(self) -> AbstractContextManager[None]:
         """The lobby has no choice that lapses."""
@@ -58,20 +65,16 @@ class Lobby:
 
     def go_on(self, answers: list[str]) -> list[Part]:
         """Go through the lobby again with these answers, to its next question or to its end."""
-        replay, given = Replay(answers), list[tuple[Prompt, str]]()
+        replay, prompts = Replay(answers), list[Prompt]()
 
         def ask(prompt: Prompt) -> str:
-            given.append((prompt, replay.ask(prompt)))
-            return given[-1][1]
+            prompts.append(prompt)
+            return replay.ask(prompt)
 
         try:
             self.campaign, opening = self._enter(ask)
-        except Ask as asked:
-            self.answers, self.prompt, self.last_name = answers, asked.prompt, ""
-            named = [
-                text for each, text in given if each.kind == "name" and text not in each.choices
-            ]
-            self.names = tuple(name for text in named for name in names_in(text))
-            self._first_name = sum(1 for _ in takewhile(lambda g: g[0].kind != "name", given))
+        except Ask:
+            *self._asked, self.prompt = prompts
+            self.answers, self.last_name = answers, ""
             return []
         return opening

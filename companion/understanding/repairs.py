@@ -67,19 +67,23 @@ def _earlier_name(rest: str, context: Context) -> Command | None:
 
 def _another_name(found: re.Match[str], context: Context) -> Command | None:
     """ "It's Martin, not Marvin" may come after other names have been given."""
-    name, wrong = name_in(found["rest"]), " ".join((found["other"] or "").strip(" ,.").split()[1:])
+    name, wrong = name_in(found["rest"]), " ".join(_after_not(found["other"]))
     command = Command("replace", (wrong, name.text)) if name and wrong else None
     return command if command and context.applies(command) and wrong != context.last_name else None
 
 
 def _in_the_story(found: re.Match[str], context: Context) -> Command | None:
     """In "I meant four days, not three", the wrong words are "three days", or else "three"."""
-    wrong, right = (found["other"] or found["wrong"] or "").strip(" ,.").split()[1:], found["rest"]
+    wrong, right = _after_not(found["other"] or found["wrong"]), found["rest"]
     if not (found["meant"] and wrong and right):
         return None
     readings = ([*wrong, *right.split()[len(wrong) :]], wrong)
     commands = (Command("replace", (" ".join(each), right)) for each in readings)
     return next(filter(context.applies, commands), None)
+
+
+def _after_not(clause: str | None) -> list[str]:
+    return (clause or "").strip(" ,.").split()[1:]
 
 
 def repeats_last_answer(line: Line, context: Context) -> bool:

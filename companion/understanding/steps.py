@@ -100,10 +100,10 @@ def _with_its_verb_mended(line: Line, context: Context) -> Command | None:
     if line.typed or not (line.called and verb.endswith("ed")):
         return None
     phrases = context.phrases(addressed=True)
-    mended = f"{nearest(verb.lower(), first_words(phrases))} {rest}"
-    return next(
-        filter(context.applies, commands_in(mended, phrases, context.vocabulary.lists)), None
-    )
+    if (mended := nearest(verb.lower(), first_words(phrases))) is None:
+        return None
+    commands = commands_in(f"{mended} {rest}", phrases, context.vocabulary.lists)
+    return next(filter(context.applies, commands), None)
 
 
 def _by_likeness(line: Line, context: Context) -> Meaning | None:

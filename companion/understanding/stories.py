@@ -66,9 +66,8 @@ def _without_last_request(text: str, context: Context) -> tuple[str, Command | N
     if safety := [each for each in commands(last) if earlier and each in _SAFETY]:
         return text.removesuffix(last).rstrip(), safety[0]
     *before, clause = text.split(", ")
-    if may_be_a_request(
-        text
-    ):  # "Someone's at the door" is a reason, and "the door opens" is story.
+    # "Someone's at the door" is a reason, and "the door opens" is story.
+    if may_be_a_request(text):
         asked, rest = [*before, clause], ""
     else:
         asked, rest = [clause], f"{', '.join(before)}."

@@ -317,20 +317,6 @@ def test_the_faces_may_come_with_the_number_of_dice(table, line, said):
 
 
 @pytest.mark.parametrize(
-    "line",
-    [
-        "It's just me to-night my name is Alice.",
-        "I'm Alice, and I'm playing alone.",
-        "My name is Alice and I'm playing alone.",
-    ],
-)
-def test_a_player_says_more_than_their_name(sit, line):
-    lobby = sit("true-believer")
-    lobby.say(line)
-    assert "I have Alice." in lobby.said
-
-
-@pytest.mark.parametrize(
     ("lines", "said"),
     [
         (["Remove Prayer."], "I have Ana and Bo."),

@@ -452,11 +452,20 @@ def test_the_speed_goes_back_to_normal(free):
     assert free.session.controls.settings.speed == 1
 
 
-@pytest.mark.parametrize("line", ["It's just me. My name is Daniel.", "Him, they call me daniel."])
-def test_a_name_may_come_in_the_last_clause(sit, line):
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("It's just me. My name is Daniel.", "Daniel"),
+        ("Him, they call me daniel.", "Daniel"),
+        ("It's just me to-night my name is Alice.", "Alice"),
+        ("I'm Alice, and I'm playing alone.", "Alice"),
+        ("My name is Alice and I'm playing alone.", "Alice"),
+    ],
+)
+def test_a_player_says_more_than_their_name(sit, line, name):
     lobby = sit("true-believer")
     lobby.say(line)
-    assert "I have Daniel." in lobby.said
+    assert f"I have {name}." in lobby.said
 
 
 @pytest.mark.parametrize(

@@ -49,20 +49,12 @@ def _last_written(session: Session) -> str:
     return "\n".join(texts)
 
 
-def _where_written(session: Session, old: str) -> list[str]:
-    return whole_words(old).findall(_last_written(session))
-
-
-def _is_a_name(session: Session, old: str) -> bool:
-    written = _where_written(session, old)
-    return bool(written) and all(each[0].isupper() for each in written)
-
-
 def _is_there(session: Session, command: Command) -> bool:
     """ "Replace fear with hope" is story, unless "fear" has just been written."""
     if len(command.arguments) != 2:
         return True
-    return bool(_where_written(session, _WHOSE_NAME.sub("", command.arguments[0])))
+    old = _WHOSE_NAME.sub("", command.arguments[0])
+    return bool(whole_words(old).search(_last_written(session)))
 
 
 @family.control(
@@ -80,24 +72,32 @@ def replace_words(session: Session, command: Command) -> Response:
     """Correct a word in the last story or a list, or a character's name everywhere."""
     old, new = old_and_new(command)
     old, is_a_renaming = _WHOSE_NAME.subn("", old)
-    if session.by_voice and not _where_written(session, old):  # It is misheard this time.
-        from companion.phrases.phonetics import known_name  # slow to load
-
-        old = known_name(old, re.findall(r"\w+", _last_written(session))) or old
-    if session.by_voice and folded(old) == folded(new) and _is_a_name(session, old):
-        raise BadInput(f"I heard {old} both times. Say {session.addressed('spell it')}.")
-    # An engine writes a name in the middle of a command as any other word.
-    if session.by_voice and _is_a_name(session, old):
-        new = with_capitals(new)
+    written = _last_written(session)
+    if session.by_voice:
+        old, new = _as_written(session, old, new, written)
     name, count = whole_words(old).subn(lambda _: new, session.stage.last_name)
     if count:
         return correct(session, name)
-    if session.mode is LOBBY and _where_written(session, old):
+    if session.mode is LOBBY and whole_words(old).search(written):
         answers = [whole_words(old).sub(lambda _: new, each) for each in session.lobby.answers]
         return Response([f"{old} is now {new}.", *session.lobby.go_on(answers)], asks="whole")
     if is_a_renaming:
         return Response(session.campaign.run(Command("rename", (old, new))))
     return Response(session.campaign.run(Command("replace", (old, new)), _replace_in_stories))
+
+
+def _as_written(session: Session, old: str, new: str, written: str) -> tuple[str, str]:
+    """Spoken, the old word may be misheard this time, and a new name lacks its capital."""
+    if not whole_words(old).search(written):
+        from companion.phrases.phonetics import known_name  # slow to load
+
+        old = known_name(old, re.findall(r"\w+", written)) or old
+    places = whole_words(old).findall(written)
+    if not (places and all(each[0].isupper() for each in places)):
+        return old, new
+    if folded(old) == folded(new):
+        raise BadInput(f"I heard {old} both times. Say {session.addressed('spell it')}.")
+    return old, with_capitals(new)
 
 
 @family.step(
