@@ -1,6 +1,7 @@
 """What hearing makes of a sound: readings with their scores, timing and overlap."""
 
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import NamedTuple
 
 
@@ -46,6 +47,20 @@ class Overlap:
     resembles: bool = False  # the words sound somewhat like the companion's
 
 
+class Timbre(NamedTuple):
+    """How a voice sounded for one breath. It is never stored."""
+
+    pitch: float  # in octaves
+    means: tuple[float, ...]  # of its mel cepstrum
+    variances: tuple[float, ...]
+
+    def apart(self, other: "Timbre") -> float:
+        """About a half for two breaths of one person, and over one for most pairs of people."""
+        each = zip(self.means, other.means, self.variances, other.variances, strict=True)
+        spectrum: float = fmean(2 * (a - b) ** 2 / (va + vb) for a, b, va, vb in each) ** 0.5
+        return spectrum + abs(self.pitch - other.pitch) / 2
+
+
 @dataclass(frozen=True)
 class Dictated:
     """A phrase of a story."""
@@ -56,6 +71,7 @@ class Dictated:
     mark_before: str | None = None
     draft: str = field(default="", compare=False)  # every word that was heard in the sound
     whole: bool = field(default=True, compare=False)  # false if it was cut from longer speech
+    timbre: Timbre | None = field(default=None, compare=False, repr=False)
 
     def mend(self, before: str) -> str:
         """The phrase before this one, as it should now end."""

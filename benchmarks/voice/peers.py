@@ -1,19 +1,22 @@
 """The listeners that are compared. Each takes sound, and says what it would do or store."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 
 from benchmarks.voice.moments import moment
 from companion.cli.hear_phrases import listening_for
 from companion.cli.listening import fair_copy, is_action, sentences, understood
 from companion.evidence import Heard, Reading
+from companion.phrases import Command
 from companion.phrases.carriers import after_wake_word
 from companion.phrases.grammar import grammar
 from companion.phrases.words import spoken
 from companion.settings import Settings
 from companion.understanding import Context, understand_heard
 from companion.understanding.meanings import FollowUp, Meaning, Told
+from companion.understanding.retries import leads_in
 from companion.voice.audio.samples import RATE, Samples, chunked
 from companion.voice.hearing.copier import BackgroundCopier
 from companion.voice.hearing.recogniser import Recogniser
@@ -33,6 +36,18 @@ def read(text: str, context: Context) -> list[str]:
     """As if an engine had written just these words."""
     reading = Reading(text, after_wake=after_wake_word(text, context.wake_word))
     return _outcomes(understand_heard(Heard(0, ([reading],)), context).meaning)
+
+
+def _without_lead_ins(lines: Iterable[tuple[Heard, Meaning]]) -> list[Meaning]:
+    """In play, a command takes out of the story an "okay" that came a breath before it."""
+    meanings = [meaning for _, meaning in lines]
+    return [
+        each
+        for each, following in zip_longest(meanings, meanings[1:])
+        if not (
+            isinstance(each, Told) and isinstance(following, Command) and leads_in(each.phrase.text)
+        )
+    ]
 
 
 def _outcomes(meaning: Meaning) -> list[str]:
@@ -60,7 +75,7 @@ def _companion(engine: str, models: Path) -> Peer:
             for phrase in (meaning.phrase for _, meaning in lines if isinstance(meaning, Told)):
                 draft = f"{phrase.mend(draft)} {phrase.text}".strip()
             return [draft, fair_copy(copier, draft, lines, context.names)]
-        return [outcome for _, meaning in lines for outcome in _outcomes(meaning)]
+        return [each for meaning in _without_lead_ins(lines) for each in _outcomes(meaning)]
 
     return peer
 

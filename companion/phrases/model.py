@@ -27,6 +27,8 @@ class Phrase:
     # More wordings, typed or spoken. The speech grammar leaves them out, since every sentence in it
     # is one more that another can be mistaken for.
     also: tuple[str, ...] = ()
+    # Wordings that are as often story, and so count only after the wake word.
+    called: tuple[str, ...] = ()
     examples: tuple[str, ...] = ()  # ordinary sentences; a line that is like one means the command
     # The slots that it cannot run without, in order, each with the question that asks for it.
     needs: tuple[tuple[str, str], ...] = ()

@@ -8,6 +8,7 @@ from companion.ports import Tone
 from companion.replies import Wipe
 from companion.session import other_reading, refusals, stories
 from companion.session.answering import answer, correct, take_spelled
+from companion.session.lobby import ALONE, names_in
 from companion.session.prompts import answers_to, default_of
 from companion.session.session import Response, Session
 from companion.session.state import LOBBY, PAUSED
@@ -21,6 +22,7 @@ from companion.understanding.meanings import (
     FollowUp,
     Held,
     Meaning,
+    NotStory,
     Picked,
     Release,
     SomeFaces,
@@ -28,6 +30,7 @@ from companion.understanding.meanings import (
     Told,
     Unclear,
 )
+from companion.understanding.stories import END_STORY
 
 
 def act(session: Session, meaning: Meaning, line: Line) -> Response:
@@ -49,9 +52,7 @@ def act(session: Session, meaning: Meaning, line: Line) -> Response:
         response = _with_held_words(session, meaning, line)
     if left_out := state.take_left_out():
         state.pass_over(held)
-        lines = counted(left_out, "line")
-        remark = f'I left out {lines} of what sounded like talk. "Keep that" would keep it all.'
-        response = response.remarking(remark)
+        response = response.remarking(stories.on_leaving_out(left_out))
     follows_a_name = bool(given and given.name)
     has_failed = (is_at_a_name and not response.ok) or (
         follows_a_name and meaning == Command("undo")
@@ -78,6 +79,15 @@ def _with_held_words(session: Session, meaning: Meaning, line: Line) -> Response
     if isinstance(meaning, Told) and line.typed:
         stories.dictate(session, meaning.phrase)
         return replace(ask(session, state.offer_held_before(Command("skip"))), ok=True)
+    if isinstance(meaning, Told) and meaning.then == END_STORY and not meaning.opens:
+        state.hold(Held(meaning.phrase), state.held_for)
+        meaning = END_STORY
+    if isinstance(meaning, NotStory):
+        state.judge_held(meaning.place, is_story=False)
+        meaning = meaning.then
+    is_kept = meaning == END_STORY or (isinstance(meaning, Release) and meaning.keep)
+    if is_kept and (question := stories.doubt(session, meaning)):
+        return replace(ask(session, question), ok=True)
     step = session.campaign.log.last_step()
     response = _do(session, meaning, line)
     if Wipe() in response.parts:  # They may be the very words that someone wants gone.
@@ -124,7 +134,11 @@ def _do(session: Session, meaning: Meaning, line: Line) -> Response:  # noqa: C9
 
 def _answer(session: Session, text: str, line: Line) -> Response:
     """A line may answer the next question too, as "start a new game of free play" does."""
-    asked, response = session.underlying_prompt, answer(session, text)
+    asked = session.underlying_prompt
+    is_one_name = session.mode is LOBBY and text != ALONE and not names_in(text)[1:]
+    if is_one_name and title_in(line.text, answers_to(asked)) == ALONE:
+        session.answer(ALONE)  # The name comes last, so that the next line can put it right.
+    response = answer(session, text)
     answers = answers_to(session.prompt)
     if session.prompt.id == "game" and session.mode is LOBBY:
         ahead = title_in(line.text, answers)

@@ -25,6 +25,8 @@ from companion.text import capitalised, joined
 
 _DRAWS_BACK = 50  # how many other draws may come between a dealt prompt and its answer
 
+_LONGEST_PHRASE = 200  # characters
+
 
 class OpenCampaign:
     """Each method stores its step and returns what to tell, or raises having stored nothing."""
@@ -126,11 +128,12 @@ class OpenCampaign:
 
     def names(self) -> dict[str, Sequence[str]]:
         """The campaign's own words that fit the slots of the commands' templates."""
-        board = self.position.board
+        board, asked = self.position.board, (each.prompt.entry for each in self.position.asides)
+        people = (*board.people, *(each.about for each in asked if each and each.about))
         return {
             "table": self.context.library.spoken_names(),
             "player": self.players,
-            "person": (*self.context.game.names(self.position.state), *board.people),
+            "person": (*self.context.game.names(self.position.state), *people),
             "counter": [counter.name for counter in board.counters],
             "track": _track_names(board),
             "list": list(board.lists),
@@ -149,6 +152,9 @@ class OpenCampaign:
 
     def has_open_story(self) -> bool:
         return bool(self.log.entries.answering(self.position.question, limit=1))
+
+    def last_phrase(self) -> str:
+        return "".join(each.text for each in self.log.entries.last(TOLD))[-_LONGEST_PHRASE:]
 
     def last_story(self) -> str:
         return self.story_so_far() or "".join(each.text for each in self.log.entries.last(TOLD))

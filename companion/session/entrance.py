@@ -19,7 +19,7 @@ from companion.session.campaign import OpenCampaign
 from companion.session.commands import FIXED_LISTS, ROWS, rows_with
 from companion.session.commands.safety import CHOOSE_TEXT, TEXT_QUESTION, choose_text
 from companion.session.controls import Controls
-from companion.session.lobby import AskPlayers, Lobby, names_in
+from companion.session.lobby import ALONE, AskPlayers, Lobby, names_in
 from companion.session.new_versions import caught_up, keep_newest_file
 from companion.session.position import Position
 from companion.session.script import Script
@@ -32,7 +32,7 @@ from companion.understanding.context import Likeness
 
 _SOLO = "Player"
 _GAMES_WORTH_SAYING = 12
-_EVERYONE, _ALONE = "that is everyone", "just me"
+_EVERYONE = "that is everyone"
 _WAYS_TO_BE_ALONE = ("only me", "me", "alone", "solo", "by myself", "on my own", "just myself")
 _WAYS_TO_END = (
     *("that's everyone", "that's all", "that's it", "no one else", "nobody", "no", "no one"),
@@ -203,11 +203,11 @@ def _ask_players(ask: AskPlayers, game: Game[Any]) -> tuple[str, ...]:
     seats = game.seats
     question = "Who is playing? Tell me your names."
     prompt = Prompt("player", "name", question, default=_SOLO, names_someone=True)
-    alone = {_ALONE: _WAYS_TO_BE_ALONE} if game.fewest_players == 1 else {}
+    alone = {ALONE: _WAYS_TO_BE_ALONE} if game.fewest_players == 1 else {}
     first = ask(replace(prompt, choices=alone))
-    if first == _ALONE:
+    if first == ALONE:
         return _seated((), ask(replace(prompt, words="And what is your name?")), seats)
-    players, done = _seated((), first, seats), (*_WAYS_TO_END, _ALONE, *_WAYS_TO_BE_ALONE)
+    players, done = _seated((), first, seats), (*_WAYS_TO_END, ALONE, *_WAYS_TO_BE_ALONE)
     while len(players) < game.fewest_players:
         question, unnamed = f"I have {listed(players)}. Who else?", f"{_SOLO} {len(players) + 1}"
         players = _seated(players, ask(replace(prompt, words=question, default=unnamed)), seats)
@@ -225,12 +225,13 @@ def _ask_dice(ask: AskPlayers) -> str:
         "auto": (
             *("you roll", "your dice", "roll for me", "roll for us", "you", "you do it"),
             *("roll the dice for me", "roll the dice for us", "roll them", "you can", "yes you"),
-            *("no dice", "don't have dice", "don't have any", "the computer"),
+            *("no dice", "don't have dice", "don't have any", "the computer", "yes"),
+            *("i don't have any dice", "we don't have any dice", "i haven't got any dice"),
         ),
         "physical": (
             *("my own dice", "our own dice", "own dice", "physical dice", "real dice", "my own"),
             *("our own", "my dice", "our dice", "i roll", "we roll", "i'll roll", "we'll roll"),
-            *("myself", "ourselves", "i will", "we will", "have dice", "got dice"),
+            *("myself", "ourselves", "i will", "we will", "have dice", "got dice", "no"),
         ),
     }
     question = "Shall I roll the dice for you, or do you have your own?"

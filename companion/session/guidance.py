@@ -26,9 +26,8 @@ def how_to_answer(session: Session) -> str:
         case "card":
             return 'Draw a card and name it, like "queen of spades", or say "deal for me".'
         case "name":
-            return (
-                'Give me a word or two, or say "spell it".' if by_voice else "Give a word or two."
-            )
+            wanted = "just the name" if prompt.names_someone else "a word or two"
+            return f'Give me {wanted}, or say "spell it".' if by_voice else "Give a word or two."
         case "secret" if by_voice and not (prompt.still_secret and session.at_table):
             return f"Give me just the name{others}."
         case "secret":

@@ -12,6 +12,7 @@ from companion.session.campaign import OpenCampaign
 from companion.session.step import Ask, Replay
 
 AskPlayers = Callable[[Prompt], str]
+ALONE = "just me"
 
 
 def names_in(answer: str) -> list[str]:

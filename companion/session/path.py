@@ -4,7 +4,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 from companion.errors import BadInput, in_words
-from companion.evidence import Dictated, Heard
+from companion.evidence import Heard
 from companion.games.protocol import GameFault
 from companion.phrases import Command
 from companion.ports import LONGEST_LINE, Lull, Tone, Typed
@@ -70,10 +70,8 @@ def handle(session: Session, given: Typed | Heard | Lull, story_only: bool = Fal
 
 
 def _after_a_lull(session: Session) -> Response:
-    if session.mode is CONFERRING:
-        return ask(session, session.state.offer_held())
-    session.state.remind()
-    return Response(['Go on, or say "end story" if you are done.'], asks="nothing")
+    state = session.state
+    return ask(session, state.offer_held() if session.mode is CONFERRING else state.remind())
 
 
 def _understood(session: Session, given: Typed | Heard) -> tuple[Meaning, Line]:
@@ -104,7 +102,7 @@ def _passes_in_silence(session: Session, meaning: Meaning, given: Typed | Heard)
     elif isinstance(meaning, Held):
         phrase = meaning.phrase
         if not (session.campaign.keeps_audio or session.campaign.fair_copies.are_made):
-            phrase = Dictated(phrase.text, mark_before=phrase.mark_before)
+            phrase = replace(phrase, sound=b"", draft="")
         session.state.hold(replace(meaning, phrase=phrase), session.campaign.underlying_question)
     elif isinstance(given, Heard) and session.state.is_skip_repeated(meaning, given):
         return True

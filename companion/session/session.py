@@ -98,13 +98,16 @@ class Session:
 
     @property
     def lull(self) -> float | None:
-        """How long a quiet would be worth hearing of: with words held or, once an evening, when a
-        game is waiting for a story to be closed."""
+        """How long a quiet would be worth hearing of: with words held, or when a game is waiting
+        for a story to be closed. That is once an evening, and after any answer of one breath."""
         state = self.state
         if self.mode is CONFERRING:
             is_due = bool(state.held) and not state.was_offered
         else:
-            is_due = self.mid_story and not (state.was_reminded or self.prompt.takes_commands)
+            entry, asked = self.prompt.entry, state.question
+            is_short = asked.breaths == 1 and not (entry and entry.kind == "eulogy")
+            is_due = (is_short and not asked.was_reminded) or not state.was_reminded
+            is_due = is_due and self.mid_story and not self.prompt.takes_commands
         return LULL if is_due and not (state.follow_up or state.asleep) else None
 
     def addressed(self, words: str) -> str:
@@ -185,5 +188,8 @@ class Session:
             skip = "" if self.prompt.is_filler else ', or "skip" to pass'
             hints.append(f'Take your time, and say "end story" when you are done{skip}.')
             if self.at_table:
-                hints.append('If you talk it over first, say "start story" as the story begins.')
+                hints.append(
+                    'I stay quiet until then. If you talk it over first, say "start story" as the '
+                    "story begins."
+                )
         return " ".join(hints)

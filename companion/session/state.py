@@ -7,6 +7,7 @@ Only the methods here change a `State`. None of it is stored, and held words are
     any <-> ASLEEP                                              for the microphone alone
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from companion.evidence import Dictated, Heard
@@ -19,6 +20,7 @@ from companion.understanding.meanings import (
     FollowUp,
     Held,
     Meaning,
+    NotStory,
     Release,
     check,
 )
@@ -64,6 +66,8 @@ class Question:
     follows_secret: bool = False
     story_started: bool = False
     new_paragraph: bool = False  # the next dictated phrase starts one
+    breaths: int = 0  # of its story
+    was_reminded: bool = False  # of how to close that
     faces: tuple[int, ...] = ()  # given so far
 
 
@@ -109,7 +113,7 @@ class State:
     held_for: int = 0  # the campaign's number for the question
     was_offered: bool = False  # the held words were, after a lull
     was_reminded: bool = False  # of how to close a story
-    left_out: int = 0  # how many held lines the line in hand has dropped as talk
+    left_out: tuple[str, ...] = ()  # the held lines that the line in hand has dropped as talk
     given: Given | None = None
     not_kept: NotKept | None = None
     kept: tuple[Kept, ...] = ()  # the last few lines, if each became story
@@ -189,8 +193,13 @@ class State:
         self.release()
         self.question = replace(self.question, story_started=True)
 
-    def break_paragraph(self, is_due: bool) -> None:
-        self.question = replace(self.question, new_paragraph=is_due)
+    def break_paragraph(self) -> None:
+        self.question = replace(self.question, new_paragraph=True)
+
+    def take_breath(self) -> None:
+        self.question = replace(
+            self.question, new_paragraph=False, breaths=self.question.breaths + 1
+        )
 
     def hold(self, line: Held, question: int) -> None:
         """Going on talking answers the offer after a lull, but not the one before moving on."""
@@ -204,22 +213,31 @@ class State:
         del held[place]
         self.held = tuple(held)
 
-    def leave_out_talk(self, story_follows: bool) -> None:
-        """Unless that would leave no story: then the players know best."""
-        story = tuple(each for each in self.held if not each.sounds_like_talk)
-        if story or story_follows:
-            self.held, self.left_out = story, len(self.held) - len(story)
+    def judge_held(self, place: int, is_story: bool) -> None:
+        line = replace(self.held[place], is_story=is_story)
+        self.held = (*self.held[:place], line, *self.held[place + 1 :])
 
-    def take_left_out(self) -> int:
-        count, self.left_out = self.left_out, 0
-        return count
+    def ask_if_story(self, place: int, quoted: str, waiting: Meaning) -> FollowUp:
+        """It is story unless they say no."""
+        self.judge_held(place, is_story=True)
+        asked = check(f"First, is {quoted} part of the story?", waiting, NotStory(place, waiting))
+        return replace(asked, outlasts_talk=True)
+
+    def leave_out(self, places: Sequence[int]) -> None:
+        self.left_out = tuple(self.held[place].phrase.text for place in places)
+        self.held = tuple(each for place, each in enumerate(self.held) if place not in places)
+
+    def take_left_out(self) -> tuple[str, ...]:
+        lines, self.left_out = self.left_out, ()
+        return lines
 
     def release(self) -> tuple[Held, ...]:
         held, self.held, self.was_offered = self.held, (), False
         return held
 
-    def remind(self) -> None:
-        self.was_reminded = True
+    def remind(self) -> FollowUp:
+        self.was_reminded, self.question = True, replace(self.question, was_reminded=True)
+        return check('Is that all? Go on, or say "end story".', Command("end story"))
 
     def offer_held(self) -> FollowUp:
         self.was_offered = True

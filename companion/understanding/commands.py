@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import count, takewhile
 
@@ -48,6 +49,11 @@ def commands_in(
     # Free words fit anything, so a wording without them is the better reading. So is one that has
     # its command's own name: "pass" is `pass`, and `skip` only if that does not apply.
     return list(dict.fromkeys(command for _, command in sorted(found, key=lambda each: each[0])))
+
+
+@lru_cache(maxsize=16)
+def when_called(phrases: tuple[Phrase, ...]) -> tuple[Phrase, ...]:
+    return tuple(replace(each, templates=each.called, also=()) for each in phrases if each.called)
 
 
 def first_words(phrases: tuple[Phrase, ...]) -> list[str]:

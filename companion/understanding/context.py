@@ -47,8 +47,9 @@ class Context:
     last_answers: Answers | None = None  # of the question that the last line answered
     last_answer: str = ""
     last_name: str = ""  # the name that the last line gave
+    last_told: str = ""  # the end of the story so far
     follows_secret: bool = False
-    follows_talk: bool = False  # the last line that was held sounds like talk
+    is_lobby: bool = False  # so it is not yet known whether this is a table
     is_free_play: bool = False  # no game is asking, so a yes-or-no question is for the oracle
     is_solemn: bool = False  # a eulogy is asked for, where "goodbye" is meant for the dead
     is_overheard: bool = False  # others would hear the secret that is asked for

@@ -10,9 +10,9 @@ _HIGH = (
 )
 _LOW = r"slow(?:er|ly)?|quiet(?:er|ly)?|soft(?:er|ly)?|low|faint|whisper\w*"
 _RAISE = r"""up|increase\w*|raise\w*|rise|boost|hurry|accelerate|amplify|max\w*|add|gain\w*|get|got
-    |found|find|earn\w*|more"""
+    |found|find|earn\w*|more|plus"""
 _LOWER = r"""down|decrease\w*|reduce\w*|lower\w*|lessen|limit|soften|drop\w*|lose|lost|spend|spent
-    |use[ds]?|spending|off|away|damage|costs?|subtract|remove|deduct|fewer|less"""
+    |use[ds]?|spending|off|away|damage|costs?|subtract|remove|deduct|fewer|less|minus|back(?! up)"""
 _TURNED = r"\b(?:too|so|not|dont|stop|less|very|really|quit|never)(?: \w+){0,3}? "
 _UNHEARD = re.compile(r"\b(?:cant|cannot|can not|hardly|barely|hard to|trouble) hear")
 _LEFT_BEHIND = re.compile(r"\b(?:cant|cannot|can not|hard to) (?:keep up|follow)|take your time")

@@ -15,6 +15,7 @@ from companion.text import counted
 
 _BETWEEN_FACES = ("and", "a", "an", "then")
 _DOUBLE_ZERO = re.compile(r"double[ -](?:zero|oh|0)\b", re.IGNORECASE)
+_TEENS = re.compile(r"(?i)\b(?:eleven|twelve|\w+teen)\b")  # a total, and never two faces
 _FATE_FACES = {"+": 1, "plus": 1, "-": -1, "minus": -1, "blank": 0}
 
 
@@ -79,6 +80,8 @@ def read_faces(line: str, faces: range, count: int) -> list[int] | None:
     shown = [_face(int(number), faces) for number in given]
     if None not in shown:
         return [face for face in shown if face is not None] if len(shown) == count else None
+    if _TEENS.search(line):
+        return None
     # Among separate faces, "11" is more likely a slip than two ones run together.
     runs = [number for number, face in zip(given, shown, strict=True) if face is None]
     if len(given) > 1 and any(len(run) < 3 for run in runs):

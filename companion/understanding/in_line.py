@@ -24,7 +24,8 @@ _PLAIN = frozenset(
     way option choice go going gonna do take pick choose want like use try think guess say make
     give roll rolled rolling throw threw got get drew came shows dice die just only please okay
     ok so um uh oh yeah yes no right now time all play playing have has here there already too
-    as mine mines number sector straight back push obviously definitely""".split()  # noqa: SIM905
+    as mine mines number sector straight back push obviously definitely wanted risk
+    first second other ones theyre far""".split()  # noqa: SIM905
 )
 # "That one" counts nothing, and neither does "a second" or the size of a die.
 _WHICH_ONE = (
@@ -52,7 +53,7 @@ _LAST_SOUND = re.compile(
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _AMOUNTS = {"single": 1, "couple": 2, "pair": 2}
 _SEVERAL = re.compile(
-    r"\b(?:(?P<word>double|triple|(?:a )?pair of) (?P<face>\w+?)(?:'?s|(?<=x)es)?"
+    r"\b(?:(?P<word>double|triple|both|(?:a )?pair of) (?P<face>\w+?)(?:'?s|(?<=x)es)?"
     r"|(?P<count>\w+) (?P<faces>\w+?)(?:'?s|(?<=x)es))\b"
 )
 _DICE_AND_FACES = re.compile(
@@ -94,7 +95,7 @@ def answer_in(line: str, answers: Answers, question: str = "") -> Found | None:
 
 def faces_in(line: str, answers: Answers, count: int) -> Found | None:
     """Exactly so many faces, among any other words: "two fours and, uh, a ten"."""
-    text = _SEVERAL.sub(_one_by_one, re.sub(r"\w+ dice\b", "", _numbers_only(line)))
+    text = _SEVERAL.sub(_one_by_one, re.sub(r"\w+ +(?:dice|die)\b", "", _numbers_only(line)))
     if not answers.faces or answers.faces.start < 0 or re.search(r"\bor\b|\d\.\d|(?<!\d)-\d", text):
         return None
     parts = [words(part) for part in _SECOND_THOUGHT.split(_DENIED.sub(",", text))]
@@ -111,9 +112,8 @@ def faces_in(line: str, answers: Answers, count: int) -> Found | None:
 def title_in(line: str, answers: Answers) -> str | None:
     """The one choice that the line gives by a whole wording, and not as "the first"."""
     said = f" {' '.join(words(line[:LONGEST]))} "
-    named = {
-        choice for each, choice in wordings_of(answers) if f" {' '.join(words(each))} " in said
-    }
+    telling = ((" ".join(words(each)), choice) for each, choice in wordings_of(answers))
+    named = {choice for each, choice in telling if f" {each} " in said and each not in _PLAIN}
     return named.pop() if len(named) == 1 else None
 
 

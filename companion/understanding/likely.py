@@ -18,11 +18,12 @@ from companion.understanding.stories import (
     sentences_of,
     with_edges,
 )
+from companion.understanding.table_talk import is_out_of_character
 
 # The least likeness that is acted on. The benchmark's wording rows set these.
 _SOME_REQUEST = 0.5  # in each clause of a line that may be story
 _ADDRESSED = 0.55  # in a line for the companion
-_ASKED_IN_A_STORY = 0.6  # in a line that may be story, but asks something
+_ASKED_IN_A_STORY = 0.6  # in a line that may be story, but asks something or sounds like talk
 _IN_A_STORY = 0.74
 _WORTH_ASKING = 0.58  # in free play, where requests are many: from here, it asks
 _AMONG_TALK = 0.95
@@ -61,9 +62,13 @@ def likely_among_speech(line: Line, context: Context) -> tuple[Command | None, b
     may_be_one = may_be_a_request(line.text)
     if context.wants != "story":
         return _command(line, context, _AMONG_TALK) if may_be_one else None, True
-    least = _ASKED_IN_A_STORY if asks_something(line.text) else _IN_A_STORY
+    is_aside = may_be_one and (asks_something(line.text) or is_out_of_character(line.text))
+    least = _ASKED_IN_A_STORY if is_aside else _IN_A_STORY
     sure = _command(line, context, least) if may_be_one else None
     last = nearest(sentences_of(line.text)[-1], context, context.is_addressed(line), WORD_FOR_WORD)
+    clause = "".join(clauses_of(line.text)[-1:])
+    if len(words(clause)) > 3:  # Not "she says, goodbye"
+        last = last or _whole(clause, context, context.is_addressed(line), WORD_FOR_WORD)
     if not sure and last == Command("quit") and not line.typed:  # "That was lovely. Good night."
         sure = Command("quit")
     if sure == Command("quit"):

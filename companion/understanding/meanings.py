@@ -28,7 +28,15 @@ class Held:
     """Said at a table after a story question. It may be the story, or only talk."""
 
     phrase: Dictated
-    sounds_like_talk: bool = False
+    is_story: bool | None = None  # once the players have been asked
+
+
+@dataclass(frozen=True)
+class NotStory:
+    """The players have said that one held line was talk."""
+
+    place: int
+    then: "Meaning"  # what was waiting for this
 
 
 @dataclass(frozen=True)
@@ -112,6 +120,7 @@ Meaning = (
     | Answer
     | Told
     | Held
+    | NotStory
     | Release
     | Picked
     | Default

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from companion.phrases.carriers import bare, cores
+from companion.phrases.carriers import bare, cores, is_only_carriers
 from companion.phrases.words import located_words, said_once
 from companion.text import capitalised
 
@@ -11,21 +11,22 @@ from companion.text import capitalised
 _TALK = """i im ill ive id you youre we were weve they it its thats this that there theres what
     whats who whos how why when where is are was am dont does did cant not can could should
     would have has let lets please yes yeah no nope okay ok um uh hmm oh wait sorry thanks thank
-    hello wow ha haha yep huh"""
+    hello wow ha haha yep huh me us"""
 _PARTICLES = "the of de del della da di du van von der den la le el al bin ibn ap and"
 _MOST_WORDS = 5  # in one name
 _LONGEST = 200  # characters of a sentence that gives a name
 _WHOSE = (  # After "real", an engine may write "mane".
-    r"(?:my|his|her|their|its|the|a|our|(?:my|the) \w+['’]s) (?:(?:true|real) \w+|(?:nick ?)?name)"
+    r"(?:my|his|her|their|its|the|a|our|(?:my|the) \w+['’]s) "
+    r"(?:(?:true|real) \w+|(?:nick ?)?names?)"
 )
 _MUST_BE = r"(?:(?:['’]s| has| have) (?:got )?to| must| would| will|['’]d|['’]ll| can) be"
 _IS = r"(?:['’]s|['’]m|['’]re| is| was| am| are| were| (?:will|would|should|can|shall) be)"
 # These say that a name follows.
 _NAMING = re.compile(
-    rf"""(?:(?:\w+(?:['’]\w+)?[ ]){{0,3}}(?:calls?|called|name|named)
+    rf"""(?:(?:\w+(?:['’]\w+)?[ ]){{0,3}}(?:calls?|called|calling|name|named)
             [ ](?:him|in|em|her|a|to|them|me|it|this[ ]one|(?:my|the)[ ]\w+)
         |{_WHOSE.replace(" ", "[ ]")}{_IS.replace(" ", "[ ]")}
-        |(?:i|he|she|they|it){_IS.replace(" ", "[ ]")}[ ](?:called|named|nicknamed|known[ ]as)
+        |(?:\w+(?:['’]s)?[ ])?\w+?{_IS.replace(" ", "[ ]")}[ ](?:called|named|nicknamed|known[ ]as)
         |(?:i|he|she|they)[ ](?:go|goes|went)[ ]by
         |(?:he|she|they){_MUST_BE.replace(" ", "[ ]")}
         )\b[\s,.:]*(?:just[ ])?(?P<name>\W?\w.*)""",
@@ -72,6 +73,19 @@ def name_in(line: str) -> Name | None:
         if name and not is_talk(name) and is_written_as_a_name(name):
             return Name(name, False)
     return None
+
+
+def capitalised_in(line: str) -> list[str]:
+    """The names among other words, by an engine's capitals. A first word has one anyway, so it
+    counts only if it stands alone: "Martin and my wife Claire"."""
+    names = []
+    for sentence in re.split(r"[.!] ", line[:_LONGEST]):
+        for place, piece in enumerate(re.split(r",? and |, ", sentence.strip(" .,!"))):
+            piece = re.sub(r"['’]s (?=playing|here)", ", ", piece)
+            runs = re.finditer(r"\b(?!I\b)[A-Z][\w'’-]*(?: [A-Z][\w'’-]+)*", piece)
+            alone = piece.split(",")[0]
+            names += [run[0] for run in runs if place or run.start() or run[0] == alone]
+    return [each for each in names if not (is_talk(each) or is_only_carriers(each))]
 
 
 def without_frame(line: str) -> str:

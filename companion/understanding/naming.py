@@ -9,11 +9,21 @@ from companion.understanding.context import Context, Line
 from companion.understanding.in_line import LONGEST, answer_in
 from companion.understanding.likely import is_word_for_word, likely_request
 from companion.understanding.meanings import YES, Meaning, check
-from companion.understanding.names import as_said, is_talk, name_in, with_capitals, without_frame
+from companion.understanding.names import (
+    as_said,
+    capitalised_in,
+    is_talk,
+    name_in,
+    with_capitals,
+    without_frame,
+)
+from companion.understanding.table_talk import starts_like_talk
 from companion.understanding.yes_no import starts_with_yes_or_no, yes_or_no
 
 _LONGEST_NAME, _LONGEST_IF_TALK = 8, 4  # words that are still checked as a name
 _MOST_STRAYS = 3  # other words beside a choice
+
+_PROPOSES = re.compile(r"(?i)\?|\b(?:about|maybe|perhaps)\b")
 
 
 def named(line: Line, context: Context) -> Meaning | None:
@@ -31,7 +41,23 @@ def named(line: Line, context: Context) -> Meaning | None:
         return _in_lower_case(line, context)
     if name.is_introduced or context.is_addressed(line) or _is_repeated(name.text, context):
         return Answer(name.text)
-    return _check(name.text)
+    is_a_call = name.text in context.names or not name.text[0].isalpha()
+    may_be_talk = is_a_call or starts_like_talk(name.text) or _PROPOSES.search(line.text)
+    return Answer(name.text) if line.timely and not may_be_talk else _check(name.text)
+
+
+def name_among_words(line: Line, context: Context) -> Meaning | None:
+    """For a line that is no request: "Oh, I know, Patch". A list of players is read back anyway."""
+    is_heeded = context.is_addressed(line) or line.timely
+    if context.wants != "name" or line.typed or "?" in line.text or not (is_heeded and line.whole):
+        return None
+    if len(words(line.text)) > _LONGEST_NAME and not context.is_addressed(line):
+        return None
+    known = (*context.names, *context.vocabulary.lists.get("seated", ()), context.wake_word.title())
+    names = [each for each in capitalised_in(line.text) if each not in known]
+    if context.is_lobby and names[1:]:
+        return Answer(", ".join(names))
+    return _check(names[-1]) if names and _may_name(line, context) else None
 
 
 def _in_lower_case(line: Line, context: Context) -> Meaning | None:

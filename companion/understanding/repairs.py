@@ -15,8 +15,9 @@ _REPAIR = re.compile(
     r"(?i)(?:(?:oh no|oh|um|uh|hmm)\W+)*+(?P<no>(?:(?:no|nope|sorry|wait|actually|oops"
     r"|(?:[\w'’]+ ){1,5}?(?:wrong|not (?:quite )?right|mis(?:heard|read)(?: \w+)?)(?=[,.]))\b\W+)*)"
     r"(?P<wrong>not [^,.]+[,.]\s*)?"
-    r"(?P<meant>(?:(?:i|we) (?:said|meant|mean)|(?:it|that) should be|change (?:it|that) to)\W+)?"
-    r"(?P<rest>.*?)(?P<other>,? not [^,.]+)?\W*"
+    r"(?P<meant>(?:(?:i|we) (?:said|meant|mean)|(?:it|that) should be|change (?:it|that) to"
+    r"|make it(?=.* instead of ))\W+)?"
+    r"(?P<rest>.*?)(?P<other>,? (?:not|instead of) [^,.]+)?\W*"
 )
 _MISHEARD = 0.4  # the share of a name's sounds that may have been heard wrongly
 _CHANGE_OF_MIND = re.compile(r"(?i)\b(?:wait|actually|oops|going to|gonna|want to|will)\b|['’]ll ")
@@ -26,7 +27,8 @@ def repair(line: Line, context: Context) -> Meaning | None:
     found = _REPAIR.fullmatch(line.text) if len(line.text) <= LONGEST else None
     if not found:
         return None
-    objects = bool(found["no"] or found["wrong"] or found["meant"])
+    objects = any(found.group("no", "wrong", "meant"))
+    objects = objects or _after_not(found["other"]) == (context.last_name.split() or None)
     if context.takes_name and (renaming := _another_name(found, context)):
         return renaming
     if context.last_name:
@@ -48,21 +50,30 @@ def repair(line: Line, context: Context) -> Meaning | None:
             and not (is_bare and answer_in(found["rest"], context.answers))
         ):
             return Correction(answer.text)
-    in_the_story = _in_the_story(found, context) if context.takes_story else None
-    is_meant = line.called and (objects or found["other"])
-    return in_the_story or (_earlier_name(found["rest"], context) if is_meant else None)
+    in_the_story = _in_the_story(found, line, context) if context.takes_story else None
+    # With no wake word, "I said nothing" and "No, Tony!" may be story.
+    is_meant = (line.called and (objects or found["other"])) or (found["no"] and found["meant"])
+    is_asked_about = found["no"] and any(name in context.wording for name in context.names)
+    by_sound = _by_sound(found["rest"], context) if is_meant or is_asked_about else None
+    return in_the_story or (
+        by_sound if is_meant or (by_sound and by_sound.name == "rename") else None
+    )
 
 
-def _earlier_name(rest: str, context: Context) -> Command | None:
-    """ "It should be Gull Rock" puts right the campaign's name that sounds like it."""
+def _by_sound(rest: str, context: Context) -> Command | None:
+    """ "It should be Gull Rock" puts right the name or the last words that sound like it."""
     from companion.phrases.phonetics import unlikeness  # slow to load
 
-    given = name_in(rest)
-    name = given.text if given else with_capitals(as_said(without_frame(rest)))
+    given, said = name_in(rest), without_frame(rest).strip(" .,!")
+    name = given.text if given else with_capitals(as_said(said))
     if is_talk(name) or name in context.names:
         return None
-    apart, old = min(((unlikeness(name, each), each) for each in context.names), default=(1, ""))
-    return Command("rename", (old, name)) if apart <= _MISHEARD else None
+    told, most = re.findall(r"[\w'’-]+", context.last_told), len(said.split()) + 1
+    spans = (" ".join(told[a : a + n]) for n in range(1, most + 1) for a in range(len(told)))
+    commands = [Command("rename", (each, name)) for each in context.names]
+    commands += [Command("replace", (each, said)) for each in spans if each != said]
+    best = min(commands, key=lambda each: unlikeness(*each.arguments), default=None)
+    return best if best and unlikeness(*best.arguments) <= _MISHEARD else None
 
 
 def _another_name(found: re.Match[str], context: Context) -> Command | None:
@@ -72,10 +83,11 @@ def _another_name(found: re.Match[str], context: Context) -> Command | None:
     return command if command and context.applies(command) and wrong != context.last_name else None
 
 
-def _in_the_story(found: re.Match[str], context: Context) -> Command | None:
+def _in_the_story(found: re.Match[str], line: Line, context: Context) -> Command | None:
     """In "I meant four days, not three", the wrong words are "three days", or else "three"."""
-    wrong, right = _after_not(found["other"] or found["wrong"]), found["rest"]
-    if not (found["meant"] and wrong and right):
+    wrong, right = _after_not(found["other"] or found["wrong"]), without_frame(found["rest"])
+    is_a_name = found["no"] and " ".join(wrong) in context.names
+    if not ((found["meant"] or line.called or is_a_name) and wrong and right):
         return None
     readings = ([*wrong, *right.split()[len(wrong) :]], wrong)
     commands = (Command("replace", (" ".join(each), right)) for each in readings)
@@ -83,7 +95,7 @@ def _in_the_story(found: re.Match[str], context: Context) -> Command | None:
 
 
 def _after_not(clause: str | None) -> list[str]:
-    return (clause or "").strip(" ,.").split()[1:]
+    return (clause or "").replace("instead of", "not").strip(" ,.").split()[1:]
 
 
 def repeats_last_answer(line: Line, context: Context) -> bool:

@@ -14,7 +14,7 @@ from companion.understanding.answering import (
     with_missing,
 )
 from companion.understanding.answers import read_answer
-from companion.understanding.commands import commands_in, first_words
+from companion.understanding.commands import commands_in, first_words, when_called
 from companion.understanding.context import Context, Line, Request
 from companion.understanding.in_line import LONGEST, answer_in
 from companion.understanding.likely import (
@@ -33,10 +33,10 @@ from companion.understanding.meanings import (
     Unclear,
     either,
 )
-from companion.understanding.naming import doubtful_name, named
+from companion.understanding.naming import doubtful_name, name_among_words, named
 from companion.understanding.repairs import nod_or_shake, repair, repeats_last_answer
 from companion.understanding.stories import END_STORY, is_quoted, with_edges
-from companion.understanding.table_talk import sounds_like_talk
+from companion.understanding.unmeant import is_small_talk
 from companion.understanding.yes_no import is_yes_or_no
 
 
@@ -94,21 +94,22 @@ def _requested(line: Line, context: Context) -> Meaning | None:
     return None
 
 
-def _with_its_verb_mended(line: Line, context: Context) -> Command | None:
-    """An engine takes the wake word for a subject: "Companion changed red to blue"."""
+def _after_the_wake_word(line: Line, context: Context) -> Command | None:
+    """An engine may take the wake word for a subject: "Companion changed red to blue"."""
+    if not line.called:
+        return None
+    phrases, lists = context.phrases(addressed=True), context.vocabulary.lists
+    commands = commands_in(line.text, when_called(phrases), lists)
     verb, _, rest = bare(line.text).partition(" ")
-    if line.typed or not (line.called and verb.endswith("ed")):
-        return None
-    phrases = context.phrases(addressed=True)
-    if (mended := nearest(verb.lower(), first_words(phrases))) is None:
-        return None
-    commands = commands_in(f"{mended} {rest}", phrases, context.vocabulary.lists)
+    if not line.typed and verb.endswith("ed"):
+        mended = f"{nearest(verb.lower(), first_words(phrases)) or verb} {rest}"
+        commands += commands_in(mended, (*phrases, *when_called(phrases)), lists)
     return next(filter(context.applies, commands), None)
 
 
 def _by_likeness(line: Line, context: Context) -> Meaning | None:
     if context.must_be_a_request(line):
-        found = _with_its_verb_mended(line, context) or likely_request(line, context)
+        found = _after_the_wake_word(line, context) or likely_request(line, context)
         return settled(found, context) if isinstance(found, Command) else found
     command, is_sure = likely_among_speech(line, context)
     if command is None or is_sure:
@@ -133,7 +134,11 @@ def _otherwise(line: Line, context: Context) -> Meaning:
             return Unclear()
         if is_only_carriers(line.text):  # "Yeah."
             return Talk()
-        return told.then or Held(line.phrase, sounds_like_talk(line.text, context))
-    if not context.is_addressed(line) or repeats_last_answer(line, context):
+        return told.then or Held(line.phrase)
+    if repeats_last_answer(line, context) or (context.is_lobby and is_small_talk(line, context)):
+        return Talk()
+    if name := name_among_words(line, context):
+        return name
+    if not context.is_addressed(line):
         return Talk()
     return doubtful_name(line, context) or Unclear()

@@ -11,6 +11,7 @@ from companion.text import capitalised
 from companion.understanding.commands import commands_in
 from companion.understanding.context import Context
 from companion.understanding.meanings import Told
+from companion.understanding.table_talk import is_out_of_character
 
 END_STORY = Command("end story")
 _SAFETY = (Command("pause"), Command("x card"))
@@ -67,7 +68,7 @@ def _without_last_request(text: str, context: Context) -> tuple[str, Command | N
         return text.removesuffix(last).rstrip(), safety[0]
     *before, clause = text.split(", ")
     # "Someone's at the door" is a reason, and "the door opens" is story.
-    if may_be_a_request(text):
+    if may_be_a_request(text) or (before and is_out_of_character(", ".join(before))):
         asked, rest = [*before, clause], ""
     else:
         asked, rest = [clause], f"{', '.join(before)}."

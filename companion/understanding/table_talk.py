@@ -1,77 +1,80 @@
-"""Whether a line that is held for a table's story was only said across the table."""
+"""Which lines were only said across the table, by their words and by whose voice they are in.
+
+The odds are logarithms, so that each piece of evidence adds its own. The benchmark's `exchanges`
+row sets the numbers. The lines in examples/ are model-written.
+"""
 
 import re
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+from math import inf, log
 
-from companion.phrases import Command
-from companion.phrases.carriers import cores
-from companion.phrases.templates import sentences
+from companion.evidence import Dictated
 from companion.phrases.words import words
-from companion.understanding.commands import commands_in
-from companion.understanding.context import Context
-from companion.understanding.nearest import clauses_of
-from companion.understanding.stories import may_be_a_request
 
-# A remark asks, exclaims, or is about someone or something that is present.
-_REMARK = re.compile(
-    r"(?i)\?|\b(?:i|me|you|that|oh|ooh|wow|ouch|nice|good|guys|thanks|sorry|phone"
-    r"|(?:hang|hold) on)\b"
-)
-_REPLY = re.compile(
-    r"(?i)(?:(?:yeah|yes|yep|no|nope|nah|sure)(?: please| thanks)?(?:,(?: [\w'’]+){1,5}){1,3}"
-    r"|[\w'’ -]{1,30}, i think)\W*"
-)
-_ADVICE_OR_LAUGH = re.compile(
-    r"(?i)(?:you (?:should|ought to)|why don['’]t you|(?:what if|how about) you|(?:ha ?)+[!,]+"
-    r"|sounds (?:just )?like (?:you|your|my)|(?:oh|aw)\W+(?:no\W+)?poor) "
-)
-_ASIDE = re.compile(r"(?i)(?:hang on|hold on|sorry),")
-_LEAST_LIKENESS = 0.43  # of a sentence to some talk, which it must also be more like than any story
-_TALK = sentences(  # model-written, as are the stories
-    """
-    Does anybody want another drink? Who wants tea or coffee? Pass me the crisps. Is there any pizza
-    left? The food is here. Shall we order some food? Can I get you a beer? Where's the bathroom?
-    Whose phone is that? Is that the doorbell? Has anyone seen my pencil? Hand me those dice. What
-    time is it? It's getting late. I've got work in the morning. Oh, that's lovely. That's so sad.
-    Oh no, that's grim. That's brilliant. That's creepy. That's horrible. That's a bad idea. I love
-    that. I hate that. I like it. Nice one. Good idea. Oh my god. Wow. That's hilarious. Ouch. Poor
-    guy. Seriously? You're kidding. Shut up. Thanks, mate. Hang on, let me think. Give me a second,
-    guys. What should I say here? Is it my turn? Oh, is that me? You go. Go on then. Any ideas,
-    guys? What do you reckon? Do we even have those? Are we allowed to do that? What was the
-    question? Is it listening? Did it get that? It didn't beep. Is it supposed to do that? Hang on,
-    my phone is going. Sorry, I have to take this call. Hold on, the cat's on the table.
-    """
-)
-_STORY = sentences(
-    """
-    We share the last of the bread and a cup of cold tea. We drink to the dead. There is no food
-    left. It is almost dawn. It is getting dark. The clock has stopped. A bell rings in the village.
-    Someone knocks at the door. The radio is silent. I am afraid. I love my country. I hate this
-    war. I think of home. I wait. I listen. It is a terrible night. The plan fails. We go on. We
-    work until morning. We have nothing left. Nobody answers. Who is out there? Why did we come
-    here? A pencil and a letter. A bottle of beer. The smell of coffee. A sad song. Poor soldiers.
-    """
-)
+MAY_BE_TALK = 1.5  # from here, the players are asked
+IS_TALK = 6.0
+_OUT_OF_CHARACTER = 3.0
+_CALLS_A_PLAYER = 10.0
+_FOLLOWS_A_QUESTION = 5.0  # that may be talk, and was in another voice
+_FOR_A_VOICE = 3.5  # the most that another voice than the teller's adds, or the teller's takes off
+_SAME_VOICE, _OTHER_VOICE = 0.55, 0.85  # how far apart two timbres are
 
 
-def sounds_like_talk(line: str, context: Context) -> bool:
-    """It advises, answers other talk, calls a player by name, or is a remark as at any table."""
-    is_a_reply = context.follows_talk and _REPLY.fullmatch(line)
-    if is_a_reply or any(map(_ADVICE_OR_LAUGH.match, cores(line))):
-        return True
-    if commands_in(line, context.phrases(addressed=True), {})[:1] == [Command("hold on")]:
-        return True
-    if not (may_be_a_request(line) or _ASIDE.match(line)):
-        return False
-    players = "|".join(map(re.escape, context.vocabulary.lists.get("player", ())))
-    calls = rf"(?i), (?:{players})\W*$|^(?:{players}),|\b(?:{players}),+ (?:can |could |do )?you"
-    if players and re.search(calls, line):
-        return True
-    if not _REMARK.search(line):
-        return False
-    talk = [each for each in clauses_of(line) if _is_like_talk(each, context)]
-    return _is_like_talk(line, context) or 3 * len(words(" ".join(talk))) > 2 * len(words(line))
+def odds_of_talk(phrases: Sequence[Dictated], players: Sequence[str]) -> list[float]:
+    """For each phrase. The one most like story is the teller's, and is never talk."""
+    odds = [_by_words(each.text) + _calling(each.text, players) for each in phrases]
+    teller = odds.index(min(odds))
+    odds[teller] = -inf
+    for place, phrase in enumerate(phrases):
+        odds[place] += _FOR_A_VOICE * is_another_voice(phrase, phrases[teller])
+        if place and odds[place - 1] >= MAY_BE_TALK and "?" in (before := phrases[place - 1]).text:
+            odds[place] += _FOLLOWS_A_QUESTION * max(0, is_another_voice(phrase, before))
+    return odds
 
 
-def _is_like_talk(text: str, context: Context) -> bool:
-    talk, story = (max(context.likeness(text, each), default=0) for each in (_TALK, _STORY))
-    return talk >= max(_LEAST_LIKENESS, story)
+def is_out_of_character(text: str) -> bool:
+    """By its words alone, as for someone who plays by themselves."""
+    return _by_words(text) >= _OUT_OF_CHARACTER
+
+
+def starts_like_talk(text: str) -> bool:
+    """ "Brilliant" has a capital too, but is hardly meant as a name."""
+    start = "".join(words(text)[:1])
+    return _counts("talk")[start] > _counts("story")[start]
+
+
+def is_another_voice(first: Dictated, second: Dictated) -> float:
+    """From -1 for surely not, or unknown, to 1 for surely."""
+    if not (first.timbre and second.timbre):
+        return -1
+    share = (first.timbre.apart(second.timbre) - _SAME_VOICE) / (_OTHER_VOICE - _SAME_VOICE)
+    return 2 * min(1, max(0, share)) - 1
+
+
+def _calling(text: str, players: Sequence[str]) -> float:
+    names = "|".join(map(re.escape, players))
+    calls = players and re.search(rf"(?i), (?:{names})\W*$|\b(?:{names}),", text)
+    return _CALLS_A_PLAYER if calls else 0
+
+
+def _by_words(text: str) -> float:
+    """Naive Bayes. A sentence model does worse, since it knows what a line is about, and a story
+    may be about tea too."""
+    talk, story = _counts("talk"), _counts("story")
+    return sum(log((talk[each] + 1) / (story[each] + 1)) for each in _traits(text))
+
+
+def _traits(text: str) -> set[Hashable]:
+    said = words(text)
+    shape = ("starts", *said[:1]), ("length", min(len(said) // 3, 4)), ("asks", "?" in text)
+    return {*said, *pairwise(said), *shape}
+
+
+@cache
+def _counts(kind: str) -> Counter[Hashable]:
+    lines = files(__package__).joinpath(f"examples/{kind}.txt").read_text("utf-8").splitlines()
+    return Counter(trait for line in lines for trait in _traits(line))

@@ -1,6 +1,7 @@
 """Model-written sentences that are no command. A line that is most like one of them is none."""
 
 from companion.phrases.templates import sentences
+from companion.understanding.context import Context, Line
 
 UNMEANT = sentences(
     """
@@ -32,6 +33,25 @@ UNMEANT = sentences(
     Give me the rope. I climb the rope. I light the lantern. Mara smiles. I find Mara. Where is
     Mara? Mara, come here. Our supplies are running low. I open my pack. I count the supplies.
     Three days later. Later that night. The next morning. Not a scratch. Two gold coins.
-    What does that card mean? What does that roll mean? What's the catch?
+    What does that card mean? What does that roll mean? What's the catch? Forget about Mara.
+    My maximum supplies is five. Can I change my mind later?
     """
 )
+_SMALL_TALK = sentences(
+    """
+    Does anybody want a drink? Who wants tea or coffee? Pass me the crisps. Is there any pizza left?
+    Shall we order some food? Can I get you a beer? There's more in the fridge. I'm starving. I'll
+    put the kettle on. Here's your tea. Where's the bathroom? Whose phone is that? Is that the
+    doorbell? Has anyone got a pencil? Shove up, I need a chair. Where shall I sit? Take your coat
+    off. Shall I shut the window? Turn the light on. How was your day? How was work? Sorry I'm late,
+    the traffic was awful. Where did you park? What time is your train? It's pouring outside. Get
+    the cat off the table. Is everybody sitting down? Is everyone ready? I brought some snacks.
+    """
+)
+_LEAST_LIKENESS = 0.4
+
+
+def is_small_talk(line: Line, context: Context) -> bool:
+    """Friends settle in while the first questions are asked."""
+    likeness = () if line.typed or line.called else context.likeness(line.text, _SMALL_TALK)
+    return len(line.text.split()) > 2 and max(likeness, default=0) >= _LEAST_LIKENESS

@@ -18,6 +18,11 @@ def table(sit):
     return start
 
 
+def answer_doubts(sitting, story):
+    while (asked := sitting.session.state.follow_up) is not None:
+        sitting.say("Yes." if any(line.rstrip(".") in asked.question for line in story) else "No.")
+
+
 def last_answer(sitting):
     return sitting.type("/undo").parts[-1].removesuffix(".").rpartition(", ")[2]
 
@@ -109,13 +114,15 @@ def test_reading_back_leaves_held_words_held(table):
     assert war.stories == ["Rope burns.", "Smoke drifts."]
 
 
-@pytest.mark.audio
-def test_remarks_are_left_out_of_a_held_story_and_its_short_sentences_are_not(table, likeness):
-    war = table("scene", likeness=likeness)
+def test_remarks_are_left_out_of_a_held_story_and_its_short_sentences_are_not(table):
+    war = table("scene")
     story = ["We eat the last biscuits.", "I am frightened.", "Silence.", "What was that noise?"]
     talk = ["Oh, that's spooky, I like it.", "Is there any more pizza?", "That is a daft idea."]
-    war.say("Hang on, my phone is ringing.", "Got any tea, Bo?", "Yeah, it's in the kitchen.")
-    war.say(story[0], talk[0], story[1], talk[1], story[2], talk[2], story[3], "End story.")
+    war.say("Hang on, my phone is ringing.", "Got any tea, Bo?", voice=0)
+    war.say("Yeah, it's in the kitchen.", voice=1)
+    for line in (story[0], talk[0], story[1], talk[1], story[2], talk[2], story[3], "End story."):
+        war.say(line, voice=line in talk)
+    answer_doubts(war, story)
     assert war.stories == [" ".join(story)]
     story = ["The night is long.", "We are hungry.", "Dice carved from bone.", "Tea, in a tin mug."]
     assert war.say(*story, "End story.") and war.stories[1:] == [" ".join(story)]
@@ -175,7 +182,7 @@ def test_requests_as_an_engine_writes_them(sit, lines, said):
         ("serial", "Companion, change Ana's name to Anna.", "Ana is now Anna"),
         ("dice-count", "Companion, what are my odds with three dice?", "3 dice"),
         ("sector", "Fall back on the right,", "Right?"),
-        ("nickname", "Box-cars, for the double six,", "Box-cars?"),
+        ("nickname", "Box-cars, for the double six,", "Box-cars it is."),
         ("nickname", "Companion removed the player called Bo.", "Bo leaves"),
         ("nickname", "Companion, Bo has left the game.", "Bo"),
         ("nickname", "Companion, nobody here is called that at all.", "do not know how"),
@@ -277,9 +284,21 @@ def test_a_question_about_someone_is_for_the_oracle(sit, likeness):
 
 def test_a_misheard_no_to_a_check_is_no_name(table):
     war = table("nickname")
-    war.say("Boxgars.")
+    war.say("Boxgars.", **LATE)
     assert "Now" not in str(nearly(war, "Now,", "no", 4).speech)
     assert war.session.state.follow_up is None
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_kept"), [("Yes.", True), ("End story.", True), ("No, that was just talk.", False)]
+)
+def test_a_line_that_could_be_either_is_asked_about_and_kept_unless_denied(table, reply, is_kept):
+    war, line = table("scene"), "Well, my town's famous for making buttons."
+    war.say("She sews her coat by the fire.", voice=0)
+    war.say(line, "End story.", voice=1)
+    assert (war.said, war.told) == (f'First, is "{line[:-1]}" part of the story?', "")
+    war.say(reply)
+    assert (war.at, line in war.told, "by the fire" in war.told) == ("details", is_kept, True)
 
 
 def test_advice_and_thinking_aloud_are_left_out_and_a_hyphen_still_closes(table):
@@ -288,9 +307,12 @@ def test_advice_and_thinking_aloud_are_left_out_and_a_hyphen_still_closes(table)
         "Ana, come back, it's your turn.",
         "You should totally sink the barge.",
         "Um, let me think for a second.",
+        voice=1,
     )
-    war.say("Tea, Bo?", "Yes, peas, milk, and no sugar.", "Ha!, sounds just like my boss.")
-    war.say("A school-house with the roof still on, end-story.")
+    war.say("Tea, Bo?", voice=0)
+    war.say("Yes, peas, milk, and no sugar.", "Ha!, sounds just like my boss.", voice=1)
+    war.say("A school-house with the roof still on, end-story.", voice=0)
+    answer_doubts(war, ["A school-house"])
     assert war.stories == ["A school-house with the roof still on."]
     war.say("Keep that.")
     assert ("sink the barge" in war.told, "roof still on" in war.told) == (True, True)
@@ -331,6 +353,19 @@ def test_the_list_of_players_is_put_right(sit, lines, said):
     lobby = sit("true-believer")
     lobby.say("Ana and Prayer.", "Bo.", *lines)
     assert said in lobby.said
+
+
+def test_a_short_answer_left_open_is_asked_about_and_a_long_one_only_once(sit):
+    war = sit("true-believer", "Ana").until("scene")
+    for lines, is_asked in [
+        (["Mud.", "Rain."], True),
+        (["Smoke."], True),
+        (["Go.", "Run."], False),
+    ]:
+        war.say(*lines)
+        assert bool(war.wait()) == is_asked
+        assert war.say("Yes." if is_asked else "End story.").command == "end story"
+    assert war.stories == ["Mud. Rain.", "Smoke.", "Go. Run."]
 
 
 def test_a_story_left_open_brings_one_reminder(sit):

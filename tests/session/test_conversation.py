@@ -161,7 +161,10 @@ def test_start_story_drops_what_was_held(table, lines):
 def test_what_is_plainly_talk_is_left_out_aloud_and_can_be_kept(table):
     war = table("scene")
     war.say("The flares go up.", "Oh, well told, Ana.", "They come down.", "End story.")
-    assert ("left out 1 line" in war.said, war.told) == (True, "The flares go up. They come down.")
+    assert ('left out "Oh, well told, Ana"' in war.said, war.told) == (
+        True,
+        "The flares go up. They come down.",
+    )
     war.say("Keep that.")
     assert war.told == "The flares go up. Oh, well told, Ana. They come down."
 

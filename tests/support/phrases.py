@@ -1,6 +1,6 @@
 """The phrases that play listens for, and lines as an engine would hear them."""
 
-from companion.evidence import Heard, Reading
+from companion.evidence import Dictated, Heard, Reading, Timbre
 from companion.phrases.carriers import after_wake_word
 from companion.session.commands import ROWS
 from companion.session.rows import phrases_in
@@ -20,8 +20,11 @@ def reading(text, *scores, **more):
     return Reading(text, *scores, after_wake=after_wake_word(text, "companion"), **more)
 
 
-def evidence(text, question=0, rivals=(), **timing):
-    """`rivals` are sentences of the grammar that fit the sound as well as the free reading."""
+def evidence(text, question=0, rivals=(), voice=None, **timing):
+    """`rivals` are sentences of the grammar that fit the sound as well as the free reading.
+    Each number for `voice` is another person."""
+    if voice is not None:
+        timing["written"] = Dictated(text, timbre=Timbre(7, (voice * 2,), (1,)))
     guided = (reading(each, 0, len(each.split()), False) for each in rivals)
     return Heard(question, ([reading(text), *guided],), sound=bytes(320), **timing)
 

@@ -31,6 +31,7 @@ _NO = ("nope", "no thanks", "no thank you")
 _ON_PAPER = (
     "it's on paper",
     "in paper",
+    "piece of paper",
     "keep it on paper",
     "i'll keep it on paper",
     "write it down",

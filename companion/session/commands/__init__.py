@@ -53,6 +53,7 @@ FIXED_LISTS: Mapping[str, Sequence[str]] = {
     "dice_mode": ("auto", "physical"),
     "pace": ("brief", "full", "shorter", "longer"),
     "own_name": ("name", "nickname"),
+    "newest": corrections.NEWEST,
     "format": FORMATS,
     "jokers": ("with jokers", "without jokers"),
     "rank": tuple(RANKS),

@@ -32,7 +32,8 @@ _AWAKE = ON_THE_RECORD | {PAUSED}
         "never mind",
     ),
     like="""Go back a step. Undo the last thing I did. That was a mistake. I made a mistake.
-        Cancel that. I didn't mean that. You misheard me. You got that wrong. I changed my
+        Cancel that. I didn't mean that. You misheard me. You got that wrong. You heard that wrong.
+        I changed my
         mind. I want to change my answer. Never mind, forget what I asked. Cancel what I
         just asked for. Disregard my last command. Abort that. Don't do that. Reverse what
         you just did. Call it off. Cancel the action. Back to the previous question. I don't
@@ -82,7 +83,8 @@ def redo(session: Session, _: Command) -> Response:
         you said? Run that by me again. Repeat your last sentence. I need to hear that
         again. I beg your pardon? Excuse me? I didn't understand what you said. Go over that
         again. What were you asking? Tell me that again. What's the question? Huh? What was
-        the answer again? I wasn't listening.""",
+        the answer again? I wasn't listening. What did I just roll? Say the options again.
+        What did you just tell us? What was the last thing you told me?""",
 )
 def repeat(session: Session, _: Command) -> Response:
     """Hear the last reply again."""
@@ -134,6 +136,22 @@ def hold_on(session: Session, _: Command) -> Response:
 
 
 @family.control(
+    "did you get that",
+    also=(
+        "did you get (all that|all of that)",
+        "(is|has) (it|this|that|all this|everything|my story) [been|being] saved",
+    ),
+    called=("are you [still] (there|listening|on)", "can you hear me"),
+)
+def are_you_there(session: Session, _: Command) -> Response:
+    """Hear that it is listening, and whether the story is saved."""
+    if session.state.held:
+        return Response(['I am listening. "End story" saves what has been said.'], asks="nothing")
+    saved = "not everything" if session.campaign.log.is_waiting else "everything"
+    return Response([f"I am listening, and {saved} so far is saved."])
+
+
+@family.control(
     "help",
     "help",
     "what can (i|we) say",
@@ -157,7 +175,7 @@ def hold_on(session: Session, _: Command) -> Response:
         explain it. What are your abilities? What do you know how to do? What am I allowed
         to ask? What subjects can we talk about? What does that mean? How do I answer?
         Explain the rules. What do you know about? Walk me through the basics. What are my
-        options here?""",
+        options here? What do I say when I'm done?""",
 )
 def show_help(session: Session, command: Command) -> Response:
     """Say what you can do now, or explain one command. `help all` lists them."""
@@ -196,7 +214,7 @@ def show_help(session: Session, command: Command) -> Response:
         seeing you. We'll pick this up tomorrow. Peace out. Close the app. Turn yourself
         off. I've got to log off. I'm going to stop now. That's enough for tonight. Let's
         call it a night. I want to stop playing now. We're done for tonight. Good night,
-        companion. Goodbye, companion.""",
+        companion. Goodbye, companion. See you. Cheers, bye for now.""",
 )
 def leave(session: Session, _: Command) -> Response:
     """Leave. Everything is already saved."""
@@ -216,7 +234,8 @@ def leave(session: Session, _: Command) -> Response:
     like="""How am I doing? What's my score? What was my number? How many lives do I have left?
         What are my digits? What's my serial number? What were the digits again? Read me my
         stats. Where do things stand? Who is playing? Tell me about my character. Which
-        numbers have I still got?""",
+        numbers have I still got? Who is winning? How is my soldier doing? What's my nickname?
+        What round are we on? Who do you have so far?""",
 )
 def status(session: Session, command: Command) -> Response:
     """Show how things stand."""

@@ -63,7 +63,8 @@ _ADDS = r"(?:\s*[-+]\s*\w[\w ]*)+"
         Toss the dice for me. Make a dice roll and tell me the result. Cast a die with
         twelve sides. I need a random number from a die. What does the die say? Shake the
         dice and see what comes up. Roll an eight sided dice. Do a roll for me. What do I
-        get on a d twelve? Let's do a d eight for the damage. I'd like to make a roll.""",
+        get on a d twelve? Let's do a d eight for the damage. I'd like to make a roll.
+        Roll to see if it works.""",
     keywords=("dice", "sided"),
 )
 def roll(step: CommandStep, command: Command) -> None:

@@ -21,6 +21,8 @@ from companion.understanding.meanings import FollowUp
 from companion.understanding.names import with_capitals
 
 family = Family("Corrections")
+# Each stands for the name that was last remembered.
+NEWEST = ("that place", "the place", "that person", "that character", "the character")
 _STORIES_BACK = 3
 _WHOSE_NAME = re.compile(r"(?i)['’]s (?:nick)?name$")
 
@@ -67,6 +69,11 @@ def _is_there(session: Session, command: Command) -> bool:
     unprompted_in=WHILE_DICTATING,
     applies=_is_there,
     also=("(change|correct) {name} to {name}",),
+    called=(
+        "{name} should be {name}",
+        "instead of {name} (put|write|say|it's) {name}",
+        "(swap|switch) {name} (for|with|to) {name}",
+    ),
 )
 def replace_words(session: Session, command: Command) -> Response:
     """Correct a word in the last story or a list, or a character's name everywhere."""
@@ -105,6 +112,11 @@ def _as_written(session: Session, old: str, new: str, written: str) -> tuple[str
     "rename ({player}|{person}) (to|as) {name}",
     typed=("rename {text} to {text}",),
     also=("change (my|his|her|their|the) {own_name} to {name}",),
+    called=(
+        "(rename|change the name of) {newest} (to|as) {name}",
+        "{newest} is [actually|really] called {name}",
+        "change the name of ({player}|{person}) to {name}",
+    ),
     takes="OLD to NEW",
     say="rename Bo to Beau",
 )
@@ -112,6 +124,7 @@ def rename(step: CommandStep, command: Command) -> None:
     """Give a player or a character another name, everywhere."""
     entry = step.game_prompt.entry
     own = {"name": step.player or step.speaker, "nickname": entry.about if entry else None}
+    own |= dict.fromkeys(NEWEST, step.board.people[-1] if step.board.people else None)
     if command.arguments[1:] and (whose := own.get(command.arguments[0])):
         command = Command(command.name, (whose, with_capitals(command.arguments[1])))
     given, cast = " to ".join(command.arguments), _cast(step)

@@ -48,7 +48,10 @@ def _may_be_lowered(session: Session, command: Command) -> bool:
         "add {amount} [more] {counter}",
         "add {number} to [the|my|our] {counter}",
         "plus {number} {counter}",
+        "(fill|fill in|mark|tick) {amount} [more] (segment|segments) (on|of|in) [the] {counter} "
+        "[clock]",
     ),
+    called=("[i|we] heal {amount} [point|points]",),
     needs=(("number", "By how much?"), ("counter", "Which counter?")),
     like="""Increase my supplies by two. Raise supplies by one. I gained three more supplies.
         Supplies go up by one. Put another five on my supplies. Top up my supplies by three.
@@ -80,10 +83,11 @@ def add(step: CommandStep, command: Command) -> None:
         "take away {amount} {counter}",
         "[i|we] (suffer|lose) [minus] {amount} {counter}",
     ),
+    called=("[i|we] (take|took|suffer) {amount} [point of|points of] (damage|harm)",),
     needs=(("number", "By how much?"), ("counter", "Which counter?")),
     like="""Reduce my supplies by two. Lower supplies by one. I used up three supplies. Supplies
         go down by one. Knock off three supplies. Deduct eight supplies. I'm spending six
-        supplies, update that. Mark two damage on my supplies.""",
+        supplies, update that. Mark two damage on my supplies. Move the supplies clock back one.""",
 )
 def take(step: CommandStep, command: Command) -> None:
     """Lower a counter."""
@@ -110,9 +114,15 @@ def take(step: CommandStep, command: Command) -> None:
         "keep (track|count) of (my|our) {name} [(it starts|starting) (at|with|on) {number}]",
         "(start|make|create) a [new] counter (called|for) {name} (at|with) {number}",
     ),
+    called=(
+        "(i have|we have|i've got|we've got|i am carrying|i'm carrying) {number} {name} [left]",
+        "(track|count|keep track of|keep count of) [my|our|the] {name} "
+        "(i have|i've got|we have|(starting|it starts) (at|from|with|on)) {number}",
+        "(add a|new) counter [called|for] {name} [[at|starting at] {number}]",
+    ),
     needs=(("name", "What is the counter called?"), ("number", "What number does it start at?")),
     like="""Keep track of a number for me. Start a new counter. Keep count of something. I need
-        a counter for days. Can you track something for me?""",
+        a counter for days. Can you track something for me? Reset the supplies clock.""",
     keywords=("counter", "keep track", "keep count"),
 )
 def set_to(step: CommandStep, command: Command) -> None:
@@ -155,7 +165,8 @@ def limit(step: CommandStep, command: Command) -> None:
         "(what's|what is|what are|check) [my|our|the] {counter} [at]",
     ),
     like="""Read out all my counters. What am I keeping count of? Tell me my supplies. Where do
-        my supplies stand? How am I doing on supplies? Remind me how many supplies are left.""",
+        my supplies stand? How am I doing on supplies? Remind me how many supplies are left.
+        Where is the supplies clock at? How full is the supplies clock? What clocks do I have?""",
 )
 def show(step: CommandStep, command: Command) -> None:
     """Read out the counters and clocks, or one of them."""

@@ -9,6 +9,7 @@ from companion.session import other_reading, stories
 from companion.session.commands.family import Family
 from companion.session.session import Response, Session
 from companion.session.state import AT_A_STORY, IN_PLAY, LOBBY, PAUSED, WHILE_DICTATING
+from companion.understanding.stories import sentences_of
 
 family = Family("Dictation")
 _EMPTY = "There is nothing in this story yet."
@@ -41,7 +42,7 @@ def start(session: Session, _: Command) -> Response:
         "(that's|that is) all (i have|i got|i've got|we have|we got|we've got|(i|we) have got) "
         "[for (this|that) [one]]",
         "(that's|that is) (me|us) (done|finished)",
-        "[that's|that is] the end [of (the|my) story]",
+        "[that's|that is] the end [of (the|my) (story|scene|answer)]",
         "(finish|close|stop) [the|my] story",
         "[the|my|that|this] (story|story's|stories|story is) (over|done|finished)",
         "(i|i've|i have) finished (my|the) story",
@@ -97,7 +98,8 @@ def end(session: Session, _: Command) -> Response:
     ),
     like="""Take out the last sentence. Get rid of what I just said. Leave that last part out.
         Forget what I just said. Don't write that down. That came out wrong, take it out.
-        That wasn't part of the story. Leave that out. Don't put that in the story.""",
+        That wasn't part of the story. Leave that out. Don't put that in the story.
+        That wasn't meant for the journal.""",
     unprompted_in=WHILE_DICTATING,
 )
 def scratch(session: Session, _: Command) -> Response:
@@ -162,9 +164,8 @@ def keep(session: Session, _: Command) -> Response:
     "read that back",
     "read it back",
     also=("read [me] [back] (what i have|what i've got|the story|my story) [so far]",),
-    like="""What have I said so far? Read me what you wrote down. Let me hear my story. What did
-        I just say? Read the last bit. Read my story back to me. Read my entry from the top.
-        What was my last line? Let's hear that paragraph.""",
+    like="""What have I said so far? Read me what you wrote down. Let me hear my story. Read my
+        story back to me. Read my entry from the top. Let's hear that paragraph.""",
     unprompted_in=WHILE_DICTATING,
     keywords=("read",),
 )
@@ -176,9 +177,23 @@ def read_back(session: Session, _: Command) -> Response:
 
 
 @family.control(
+    "read the last line",
+    also=("read [me] [back] (the|my) last (line|sentence|bit|thing i said) [back] [to me]",),
+    like="""What did I just say? What was my last line? What was the last thing I said? Read back
+        what I just said. Read me the last sentence.""",
+    unprompted_in=WHILE_DICTATING,
+    keywords=("read",),
+)
+def read_last_line(session: Session, command: Command) -> Response:
+    """Hear the last sentence that was kept."""
+    story, *others = read_back(session, command).parts
+    return Response([sentences_of(str(story))[-1], *others])
+
+
+@family.control(
     "new paragraph", also=("next paragraph",), modes=AT_A_STORY, unprompted_in=WHILE_DICTATING
 )
 def paragraph(session: Session, _: Command) -> Response:
     """Start a paragraph."""
-    session.state.break_paragraph(is_due=True)
+    session.state.break_paragraph()
     return Response([Unspoken("New paragraph.")], asks="nothing", tone=Tone.SAVED)

@@ -49,6 +49,7 @@ def _may_be_put(session: Session, command: Command) -> bool:
         "(put|stick|add) {thing} (in|into|to) (my|our) {name}",
         "(put|stash|stow|pack) {name} (in|into) (my|our) {name}",
     ),
+    called=("[i|we] (pick up|picked up|find|found|am carrying) {thing}", "i'm carrying {thing}"),
     like="""Add something to my pack. Put that on the list. Start a new list.""",
     needs=(("thing", "What shall I add?"), ("name", "To which list?")),
 )
@@ -78,6 +79,10 @@ def put(step: CommandStep, command: Command) -> None:
         "(drop|dropped|discard) [the|my] {item}",
         "(drop|delete|cross|lose|discard|take) ([the|my] {item}|{name}) (from|off|out of) "
         "[the|my|our] {list} [list]",
+    ),
+    called=(
+        "[i|we] (remove|lose|lost|drop|dropped|sell|sold|give away|gave away) [the|my] {item}",
+        "(i|we) (don't have|no longer have) [the|my] {item} [anymore|any more]",
     ),
     needs=(("item", "Which item?"),),
     like="""Get rid of the rope in my pack. Cross that item off the list. The rope is gone, so
@@ -140,7 +145,7 @@ def pick(step: CommandStep, command: Command) -> None:
     ),
     like="""What do I have with me? What am I carrying? Read me my character sheet. What's on my
         lists? Show my inventory. Tell me everything I have. What gear do I have? I'd like
-        to hear my pack.""",
+        to hear my pack. Do I still have the rope?""",
 )
 def sheet(step: CommandStep, command: Command) -> None:
     """Show and read out the counters, lists and named rolls, or one list."""

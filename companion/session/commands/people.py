@@ -12,7 +12,7 @@ from companion.record.store import Stored
 from companion.session.commands.family import Family
 from companion.session.session import Session
 from companion.session.step import CommandStep
-from companion.text import counted, excerpt, folded
+from companion.text import counted, excerpt, folded, listed
 
 family = Family("People and turns")
 _MOST_PASSAGES = 4
@@ -28,6 +28,7 @@ _MOST_PASSAGES = 4
         "remember {introduction}",
         "my character is [called] {Name}",
     ),
+    called=("(add|new) [a] [new] (character|person) [called|named] {introduction}",),
     applies=lambda _, command: command.argument[:1].isupper() or "," not in command.argument,
     takes="NAME[, TEXT]",
     say="remember Mara",
@@ -94,13 +95,13 @@ def _is_someone(session: Session, command: Command) -> bool:
     applies=_is_someone,
     also=(
         "(tell|remind) (me|us) (about|of) ({person}|{Name})",
-        "what do (i|we) know about {person}",
-        "remind (me|us) who {person} is",
+        "what do (i|we|you) (know|remember) about ({person}|{Name})",
+        "remind (me|us) (who|what|where) {person} (is|was)",
         "(what|where) (is|was) {person}",
         "(who is|who's|who was) ({person}|{Name}) again",
     ),
     like="""What have we got on Mara? Read me my notes on Mara. Refresh my memory on Mara. What
-        did I say about Mara? Who was Mara again?""",
+        did I say about Mara? Who was Mara again? When did I last mention Mara?""",
     needs=(("person", "Who do you mean?"),),
 )
 def who_is(step: CommandStep, command: Command) -> None:
@@ -115,6 +116,17 @@ def who_is(step: CommandStep, command: Command) -> None:
     step.say(*(step.quote(each, _passage(each, name)) for each in chosen))
     if more := len(entries) - len(chosen):
         step.say(f"The journal has {counted(more, 'more passage')} about {name}.")
+
+
+@family.step(
+    "list the names",
+    also=("who have (i|we) met [so far]", "(what|who) do you remember [so far]"),
+    like="""Who are the characters so far? Which places have I been to? List the people.""",
+)
+def list_names(step: CommandStep, _: Command) -> None:
+    """Name the people, places and things that are remembered."""
+    names = step.board.people
+    step.say(f"I remember {listed(names)}." if names else 'Nobody yet. Try "remember Mara".')
 
 
 @family.step(

@@ -59,6 +59,7 @@ def scene(step: CommandStep, command: Command) -> None:
         "(jot|note) down [that] {text}",
         "(make|keep|take|leave) a note (that|saying) {text}",
     ),
+    called=("(note|remember) that {text}", "{text} remember that"),
     keywords=("a note",),
 )
 def note(step: CommandStep, command: Command) -> None:

@@ -68,6 +68,9 @@ def _is_open(session: Session, command: Command) -> bool:
     also=("(new|start a|make a) clock [called] {name} at {number} of {number}",),
     takes="NAME [N/]SIZE",
     say="start a clock called winter with six segments",
+    called=("(new|start a|make a) [new] clock (called|for) {name}",),
+    needs=(("name", "What is the clock called?"), ("number", "How many segments has it?")),
+    like="""I need a new clock. Set up a countdown.""",
 )
 def clock(step: CommandStep, command: Command) -> None:
     """Start a clock: a counter that fills. `3/8` is three of eight."""
@@ -98,7 +101,8 @@ def clock(step: CommandStep, command: Command) -> None:
         "[i|we] mark progress {times} (on|against|for) [the|my|our] {track} [track|vow]",
         "[i|we] mark progress [{times}]",
     ),
-    like="""Fill in a segment of the supplies clock. Mark some progress.""",
+    like="""Fill in a segment of the supplies clock. Mark some progress. Move the supplies clock
+        forward.""",
 )
 def tick(step: CommandStep, command: Command) -> None:
     """Fill one segment of a clock, or mark progress on a track. A part of its name will do."""

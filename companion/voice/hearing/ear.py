@@ -16,6 +16,7 @@ from companion.voice.hearing.decoders.protocol import Decoder
 from companion.voice.hearing.names import with_names
 from companion.voice.hearing.own_voice import without_own_voice
 from companion.voice.hearing.speech import Speech
+from companion.voice.hearing.timbre import timbre_of
 
 _NOTHING = Grammar({START: ()})
 
@@ -56,7 +57,8 @@ class Ear:
         draft = with_names(self._free, names, gap)
         last = (before.text or before.mark_before or "") if before else ""
         mark, text = dictation.after_a_pause(last, dictation.with_marks(draft, names), names)
-        return Dictated(text, pcm(utterance.samples), mark, draft, utterance.whole)
+        samples = utterance.samples
+        return Dictated(text, pcm(samples), mark, draft, utterance.whole, timbre_of(samples))
 
 
 def compared(hearing: Hearing, wake_word: str) -> Hearing:
