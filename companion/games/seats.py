@@ -57,7 +57,12 @@ def renaming(players: tuple[str, ...], old: str, new: str) -> Callable[[str], st
 
 
 def join_move(run: Callable[[State, str], Outcome[State]]) -> Move[State]:
-    templates = ("add [a] player [called] {name}", "new player {name}")
+    templates = (
+        "add [a] player [called] {name}",
+        "new player {name}",
+        "add {name} as a player",
+        "{Name} (wants to join|is joining) the game",
+    )
     typed = ("join {Name}",)
     return Move("join", templates, "Seat another player.", run, "NAME", "add player Cy", typed)
 

@@ -219,6 +219,9 @@ class OpenCampaign:
         step = self._run(handler, command, self._without_lapsing_choice())
         if not step.label:  # A report leaves the question as it was.
             step.update(asides=self.position.asides)
+        elif step.position.posed == self.position.question and self.has_open_story():
+            # Whoever goes on to a roll has answered the dealt prompt. A correction is no going on.
+            step.update(posed=step.position.posed if step.revisions else 0)
         return self.store(step)
 
     def undo(self) -> list[Part]:

@@ -49,6 +49,7 @@ def context_of(session: Session, spoken: bool) -> Context:
         last_answer=given.text,
         last_name=given.name,
         last_told=session.campaign.last_phrase() if mode is DICTATING else "",
+        teller=state.question.last_phrase if session.at_table else None,
         follows_secret=state.question.follows_secret,
         is_lobby=mode is LOBBY,
         is_free_play=prompt.takes_commands,

@@ -67,6 +67,7 @@ class Question:
     story_started: bool = False
     new_paragraph: bool = False  # the next dictated phrase starts one
     breaths: int = 0  # of its story
+    last_phrase: Dictated | None = None  # of those, without its sound
     was_reminded: bool = False  # of how to close that
     faces: tuple[int, ...] = ()  # given so far
 
@@ -196,9 +197,10 @@ class State:
     def break_paragraph(self) -> None:
         self.question = replace(self.question, new_paragraph=True)
 
-    def take_breath(self) -> None:
+    def take_breath(self, phrase: Dictated) -> None:
+        breaths, phrase = self.question.breaths + 1, replace(phrase, sound=b"")
         self.question = replace(
-            self.question, new_paragraph=False, breaths=self.question.breaths + 1
+            self.question, new_paragraph=False, breaths=breaths, last_phrase=phrase
         )
 
     def hold(self, line: Held, question: int) -> None:

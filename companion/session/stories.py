@@ -8,7 +8,7 @@ from companion.evidence import Dictated
 from companion.phrases import Command
 from companion.ports import Tone
 from companion.session.session import Response, Session
-from companion.session.state import AT_A_STORY
+from companion.session.state import AT_A_STORY, CONFERRING
 from companion.text import counted, excerpt, listed
 from companion.understanding.meanings import FollowUp, Held, Meaning, Told
 from companion.understanding.table_talk import IS_TALK, MAY_BE_TALK, odds_of_talk
@@ -35,7 +35,8 @@ def tell(session: Session, told: Told, typed: bool) -> Response:
         )
     if told.opens:
         start(session)
-    keep_held(session)
+    if session.mode is CONFERRING:  # Once a story has started, only talk is held, until it ends.
+        keep_held(session)
     dictate(session, told.phrase)
     return Response(tone=Tone.SAVED)
 
@@ -50,7 +51,7 @@ def dictate(session: Session, phrase: Dictated) -> None:
     text = f"\n\n{phrase.text}" if session.state.question.new_paragraph else phrase.text
     with session.campaign.going_on():
         session.campaign.dictate(replace(phrase, text=text))
-    session.state.take_breath()
+    session.state.take_breath(phrase)
 
 
 def keep_held(session: Session) -> None:

@@ -79,7 +79,8 @@ def confirmed(line: Line, context: Context) -> Meaning | None:
     asked, answers = context.follow_up, context.vocabulary.answers
     if not asked or asked.missing or asked.is_final or context.takes_story:
         return None
-    said = yes_or_no(line.text) if len(words(line.text[:LONGEST])) <= _LONGEST_YES else None
+    reply = line.text[:LONGEST].partition(", but ")[0]
+    said = yes_or_no(reply) if len(words(reply)) <= _LONGEST_YES else None
     if not said or said[0] != YES or read_answer(answers, line.text):  # "Right" may be a side.
         return None
     if not starts_with_yes_or_no(line.text):

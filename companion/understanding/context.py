@@ -47,6 +47,7 @@ class Context:
     last_answers: Answers | None = None  # of the question that the last line answered
     last_answer: str = ""
     last_name: str = ""  # the name that the last line gave
+    teller: Dictated | None = None  # at a table, the last phrase that was taken down
     last_told: str = ""  # the end of the story so far
     follows_secret: bool = False
     is_lobby: bool = False  # so it is not yet known whether this is a table

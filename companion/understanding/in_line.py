@@ -25,7 +25,7 @@ _PLAIN = frozenset(
     give roll rolled rolling throw threw got get drew came shows dice die just only please okay
     ok so um uh oh yeah yes no right now time all play playing have has here there already too
     as mine mines number sector straight back push obviously definitely wanted risk
-    first second other ones theyre far""".split()  # noqa: SIM905
+    first second other ones theyre far than""".split()  # noqa: SIM905
 )
 # "That one" counts nothing, and neither does "a second" or the size of a die.
 _WHICH_ONE = (
@@ -48,13 +48,14 @@ _ASKS = re.compile(
 )
 _SOUND_ALIKE = {"too": "two", "to": "two", "for": "four", "won": "one", "ate": "eight"}
 _LAST_SOUND = re.compile(
-    rf"\b(roll|rolled|take|with|a|an|sector),? ({'|'.join(_SOUND_ALIKE)})(?: dice)?\W*$"
+    rf"\b(roll|rolled|rolling|take|with|a|an|sector),? ({'|'.join(_SOUND_ALIKE)})"
+    r"(?:(?: dice)?\W*$|,? with .*)"
 )
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _AMOUNTS = {"single": 1, "couple": 2, "pair": 2}
 _SEVERAL = re.compile(
     r"\b(?:(?P<word>double|triple|both|(?:a )?pair of) (?P<face>\w+?)(?:'?s|(?<=x)es)?"
-    r"|(?P<count>\w+) (?P<faces>\w+?)(?:'?s|(?<=x)es))\b"
+    r"|(?P<count>\w+)[ -](?P<faces>\w+?)(?:'?s|(?<=x)es))\b"
 )
 _DICE_AND_FACES = re.compile(
     r"(?i)(.* (?:dice|die))\W+(?:and )?(?:\w+ ){1,2}(?:got|rolled|came up) (.*)"
@@ -159,6 +160,8 @@ def _mentions(said: list[str], answers: Answers) -> Iterator[tuple[str | None, i
     """Each answer that the words start with, and its length. None is a number out of range."""
     for wording, choice in wordings_of(answers):
         wanted = words(wording)
+        if wanted in (["me"], ["you"]):  # These answer only by themselves: not "you missed me".
+            continue
         if wanted and said[: len(wanted)] == wanted and not _is_yes_or_no(wanted, answers):
             yield choice, len(wanted)
     if answers.numbers:

@@ -1,6 +1,7 @@
 """Taking a name out of its sentence, and telling one from what was only said meanwhile."""
 
 import re
+from itertools import dropwhile
 from typing import NamedTuple
 
 from companion.phrases.carriers import bare, cores, is_only_carriers
@@ -24,7 +25,8 @@ _IS = r"(?:['’]s|['’]m|['’]re| is| was| am| are| were| (?:will|would|shoul
 # These say that a name follows.
 _NAMING = re.compile(
     rf"""(?:(?:\w+(?:['’]\w+)?[ ]){{0,3}}(?:calls?|called|calling|name|named)
-            [ ](?:him|in|em|her|a|to|them|me|it|this[ ]one|(?:my|the)[ ]\w+)
+            [ ](?:(?:his|her|their|our)[ ]soldier|him|in|em|her|a|to|them|me|it|this[ ]one
+                |(?:my|the)[ ]\w+)
         |{_WHOSE.replace(" ", "[ ]")}{_IS.replace(" ", "[ ]")}
         |(?:\w+(?:['’]s)?[ ])?\w+?{_IS.replace(" ", "[ ]")}[ ](?:called|named|nicknamed|known[ ]as)
         |(?:i|he|she|they)[ ](?:go|goes|went)[ ]by
@@ -85,7 +87,12 @@ def capitalised_in(line: str) -> list[str]:
             runs = re.finditer(r"\b(?!I\b)[A-Z][\w'’-]*(?: [A-Z][\w'’-]+)*", piece)
             alone = piece.split(",")[0]
             names += [run[0] for run in runs if place or run.start() or run[0] == alone]
-    return [each for each in names if not (is_talk(each) or is_only_carriers(each))]
+    own = (" ".join(dropwhile(_is_no_name, each.split())) for each in names)  # "Were Mark"
+    return [each for each in own if each and not is_talk(each)]
+
+
+def _is_no_name(word: str) -> bool:
+    return is_talk(word) or is_only_carriers(word)
 
 
 def without_frame(line: str) -> str:

@@ -51,7 +51,7 @@ def name_among_words(line: Line, context: Context) -> Meaning | None:
     is_heeded = context.is_addressed(line) or line.timely
     if context.wants != "name" or line.typed or "?" in line.text or not (is_heeded and line.whole):
         return None
-    if len(words(line.text)) > _LONGEST_NAME and not context.is_addressed(line):
+    if line.called or (len(words(line.text)) > _LONGEST_NAME and not context.is_lobby):
         return None
     known = (*context.names, *context.vocabulary.lists.get("seated", ()), context.wake_word.title())
     names = [each for each in capitalised_in(line.text) if each not in known]

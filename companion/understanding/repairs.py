@@ -12,7 +12,8 @@ from companion.understanding.names import as_said, is_talk, name_in, with_capita
 from companion.understanding.yes_no import yes_or_no
 
 _REPAIR = re.compile(
-    r"(?i)(?:(?:oh no|oh|um|uh|hmm)\W+)*+(?P<no>(?:(?:no|nope|sorry|wait|actually|oops"
+    r"(?i)(?:(?:oh no|oh|um|uh|hmm)\W+)*+"
+    r"(?P<no>(?:(?:no|nope|sorry|wait|actually|oops|(?:hang|hold) on"
     r"|(?:[\w'’]+ ){1,5}?(?:wrong|not (?:quite )?right|mis(?:heard|read)(?: \w+)?)(?=[,.]))\b\W+)*)"
     r"(?P<wrong>not [^,.]+[,.]\s*)?"
     r"(?P<meant>(?:(?:i|we) (?:said|meant|mean)|(?:it|that) should be|change (?:it|that) to"
@@ -20,6 +21,7 @@ _REPAIR = re.compile(
     r"(?P<rest>.*?)(?P<other>,? (?:not|instead of) [^,.]+)?\W*"
 )
 _MISHEARD = 0.4  # the share of a name's sounds that may have been heard wrongly
+_MISHEARD_PLAYER = 0.55  # in the lobby, where there is nothing else to put right
 _CHANGE_OF_MIND = re.compile(r"(?i)\b(?:wait|actually|oops|going to|gonna|want to|will)\b|['’]ll ")
 
 
@@ -29,7 +31,7 @@ def repair(line: Line, context: Context) -> Meaning | None:
         return None
     objects = any(found.group("no", "wrong", "meant"))
     objects = objects or _after_not(found["other"]) == (context.last_name.split() or None)
-    if context.takes_name and (renaming := _another_name(found, context)):
+    if (context.takes_name or context.is_lobby) and (renaming := _another_name(found, context)):
         return renaming
     if context.last_name:
         return _name(
@@ -52,7 +54,8 @@ def repair(line: Line, context: Context) -> Meaning | None:
             return Correction(answer.text)
     in_the_story = _in_the_story(found, line, context) if context.takes_story else None
     # With no wake word, "I said nothing" and "No, Tony!" may be story.
-    is_meant = (line.called and (objects or found["other"])) or (found["no"] and found["meant"])
+    is_for_us = line.called or (context.is_lobby and not context.takes_name)
+    is_meant = (is_for_us and (objects or found["other"])) or (found["no"] and found["meant"])
     is_asked_about = found["no"] and any(name in context.wording for name in context.names)
     by_sound = _by_sound(found["rest"], context) if is_meant or is_asked_about else None
     return in_the_story or (
@@ -71,9 +74,12 @@ def _by_sound(rest: str, context: Context) -> Command | None:
     told, most = re.findall(r"[\w'’-]+", context.last_told), len(said.split()) + 1
     spans = (" ".join(told[a : a + n]) for n in range(1, most + 1) for a in range(len(told)))
     commands = [Command("rename", (each, name)) for each in context.names]
+    seated = context.vocabulary.lists.get("seated", ())
+    commands += [Command("replace", (each, name)) for each in seated]
     commands += [Command("replace", (each, said)) for each in spans if each != said]
     best = min(commands, key=lambda each: unlikeness(*each.arguments), default=None)
-    return best if best and unlikeness(*best.arguments) <= _MISHEARD else None
+    most_unlike = _MISHEARD_PLAYER if seated else _MISHEARD
+    return best if best and unlikeness(*best.arguments) <= most_unlike else None
 
 
 def _another_name(found: re.Match[str], context: Context) -> Command | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from companion.phrases import Answer, Command
 from companion.phrases.carriers import bare, is_hesitation, is_only_carriers
 from companion.phrases.spelling import spelt
+from companion.phrases.words import words
 from companion.text import nearest
 from companion.understanding.answering import (
     answered,
@@ -36,8 +37,11 @@ from companion.understanding.meanings import (
 from companion.understanding.naming import doubtful_name, name_among_words, named
 from companion.understanding.repairs import nod_or_shake, repair, repeats_last_answer
 from companion.understanding.stories import END_STORY, is_quoted, with_edges
+from companion.understanding.table_talk import interjects
 from companion.understanding.unmeant import is_small_talk
 from companion.understanding.yes_no import is_yes_or_no
+
+_MISSED_A_LETTER = 'I missed a letter. Spell it again; words such as "alpha, bravo" are surer.'
 
 
 def by_template(text: str, context: Context, addressed: bool, typed: bool) -> Request | None:
@@ -57,7 +61,9 @@ def by_template(text: str, context: Context, addressed: bool, typed: bool) -> Re
 
 
 def meaning_of(line: Line, context: Context) -> Meaning:
-    if not line.typed and is_hesitation(line.text) and not line.requests:
+    # "Mm-hmm" is a yes, and "uh" only sounds like one.
+    may_answer = line.requests and (words(line.text)[1:] or not context.follow_up)
+    if not line.typed and is_hesitation(line.text) and not may_answer:
         is_a_mark = context.takes_story and line.phrase.mark_before and not line.phrase.text
         return _otherwise(line, context) if is_a_mark else Talk()
     if not line.whole or (context.takes_story and not line.called and is_quoted(line.text)):
@@ -123,18 +129,9 @@ def _by_likeness(line: Line, context: Context) -> Meaning | None:
 def _otherwise(line: Line, context: Context) -> Meaning:
     """No request: so it is story, a doubtful name, talk, or not understood."""
     if context.takes_story:
-        if line.typed and not line.called:
-            return Told(line.phrase, near=line.near)
-        told = replace(with_edges(line.phrase, context), near=line.near)
-        if told.then and not (told.phrase.text or told.opens):
-            return told.then
-        if told.opens or (not line.called and (told.then == END_STORY or context.wants == "story")):
-            return told
-        if line.called:
-            return Unclear()
-        if is_only_carriers(line.text):  # "Yeah."
-            return Talk()
-        return told.then or Held(line.phrase)
+        return _in_a_story(line, context)
+    if context.is_spelling and line.timely:
+        return Unclear(_MISSED_A_LETTER)
     if repeats_last_answer(line, context) or (context.is_lobby and is_small_talk(line, context)):
         return Talk()
     if name := name_among_words(line, context):
@@ -142,3 +139,20 @@ def _otherwise(line: Line, context: Context) -> Meaning:
     if not context.is_addressed(line):
         return Talk()
     return doubtful_name(line, context) or Unclear()
+
+
+def _in_a_story(line: Line, context: Context) -> Meaning:
+    if line.typed and not line.called:
+        return Told(line.phrase, near=line.near)
+    told = replace(with_edges(line.phrase, context), near=line.near)
+    if told.then and not (told.phrase.text or told.opens):
+        return told.then
+    if not (told.opens or told.then or line.called) and interjects(line.phrase, context):
+        return Held(line.phrase, is_story=False)
+    if told.opens or (not line.called and (told.then == END_STORY or context.wants == "story")):
+        return told
+    if line.called:
+        return Unclear()
+    if is_only_carriers(line.text):  # "Yeah."
+        return Talk()
+    return told.then or Held(line.phrase)

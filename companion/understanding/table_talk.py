@@ -14,12 +14,13 @@ from math import inf, log
 
 from companion.evidence import Dictated
 from companion.phrases.words import words
+from companion.understanding.context import Context
 
 MAY_BE_TALK = 1.5  # from here, the players are asked
 IS_TALK = 6.0
 _OUT_OF_CHARACTER = 3.0
 _CALLS_A_PLAYER = 10.0
-_FOLLOWS_A_QUESTION = 5.0  # that may be talk, and was in another voice
+_FOLLOWS_A_QUESTION = 7.0  # that may be talk, and was in another voice
 _FOR_A_VOICE = 3.5  # the most that another voice than the teller's adds, or the teller's takes off
 _SAME_VOICE, _OTHER_VOICE = 0.55, 0.85  # how far apart two timbres are
 
@@ -34,6 +35,14 @@ def odds_of_talk(phrases: Sequence[Dictated], players: Sequence[str]) -> list[fl
         if place and odds[place - 1] >= MAY_BE_TALK and "?" in (before := phrases[place - 1]).text:
             odds[place] += _FOLLOWS_A_QUESTION * max(0, is_another_voice(phrase, before))
     return odds
+
+
+def interjects(phrase: Dictated, context: Context) -> bool:
+    """Whether a friend has plainly said something else, in a story that is being taken down."""
+    if context.teller is None or is_another_voice(phrase, context.teller) <= 0:
+        return False
+    players = context.vocabulary.lists.get("player", ())
+    return odds_of_talk([context.teller, phrase], players)[1] >= IS_TALK
 
 
 def is_out_of_character(text: str) -> bool:

@@ -90,6 +90,7 @@ def test_talk_of_a_counter_does_not_raise_it(voyage, likeness, line):
         ("Our names are Ana and Bo.", "Ana and Bo"),
         ("It's me, Ana, and my friend Bo.", "Ana and Bo"),
         ("There are three of us, Ana, Bo and Chris.", "Ana, Bo and Chris"),
+        ("Were Mark, Sarah and Prayer,", "Mark, Sarah and Prayer"),
         ("Martin and my wife Claire.", "Martin and Claire"),
     ],
 )
@@ -119,3 +120,63 @@ def test_a_total_is_not_cut_into_faces(sit, line):
     war = sit("true-believer", "Ana", dice="physical").until("dice-count")
     war.say("Two.")
     assert not war.say(line).ok
+
+
+def test_a_pronoun_answers_only_by_itself_and_a_name_is_put_right_later(sit):
+    lobby = sit("true-believer")
+    lobby.say("Sarah and Prayer.", "You missed me. I mark.")
+    assert lobby.at == "player"
+    lobby.say("That's everyone.", "You got my name wrong. it's Priya.")
+    lobby.say("Hang on, my name is Zara, not Sarah.", "You.")
+    assert lobby.session.campaign.players == ("Zara", "Priya")
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        (["Companion, we want to use our own dice."], "You roll the dice."),
+        (["Companion, don't roll for us. we have our own dice."], "You roll the dice."),
+        (["Companion changed the name Bo to Priya,"], "Bo is now Priya"),
+        (["Companion, add Mark as a player,"], "Mark"),
+        (["Companion, Mark wants to join the game."], "Mark"),
+        (["Let's call her soldier Biscuit."], "Biscuit it is."),
+        (["Call her Bisfed.", "Companion, spell it.", "B, I, far, so or T."], "missed a letter"),
+    ],
+)
+def test_requests_at_a_table(sit, lines, said):
+    war = sit("true-believer", "Ana,Bo").until("nickname")
+    reply = war.say(*lines)
+    assert said in war.said
+    assert reply.ok != ("missed" in said)
+
+
+def test_a_hesitation_that_sounds_like_yes_answers_no_check(sit):
+    war = sit("true-believer", "Ana,Bo").until("dice-count")
+    war.say("Two dice.", waited=60)
+    assert war.say("Uh", rivals=["yes"]) is None
+    assert war.say("Yes, but I want to roll them myself.").prompt.id != "dice-count"
+
+
+def test_a_friends_remark_stays_out_of_a_story_that_has_started(sit):
+    war = sit("true-believer", "Ana,Bo").until("scene")
+    war.say("Start story.", "She hides in the cellar.", voice=0)
+    assert war.say("Can you pass the crisps?", voice=1) is None
+    war.say("Dust falls into her tea.", "A rat.", "Scratch that.", "End story.", voice=0)
+    assert (war.told, "crisps" in war.said) == (
+        "She hides in the cellar. Dust falls into her tea.",
+        True,
+    )
+    war.say("Keep that.")
+    assert all(word in war.told for word in ("cellar", "tea", "crisps"))
+
+
+def test_a_dealt_prompt_is_over_once_play_has_gone_on_from_its_answer(sit):
+    playing = sit("free", "Ana")
+    prompt = playing.say("Give me a prompt.").question
+    assert playing.say("Roll a die.").question == prompt
+    assert playing.say("I mend nets.", "Replace nets with sails.").question == prompt
+    assert playing.say("Roll a die.").question != prompt
+    playing.say("Then it snows.", "End story.")
+    last, first = playing.session.campaign.log.entries.last(["story"], None)
+    assert (first.text, last.text) == ("I mend sails.", "Then it snows.")
+    assert (prompt in repr(first), prompt in repr(last)) == (True, False)

@@ -51,6 +51,7 @@ ROWS = {row.phrase.name: row for module in _FAMILIES for row in module.family.ro
 # The words that fit a template's slot in every campaign. `OpenCampaign.names` has the others.
 FIXED_LISTS: Mapping[str, Sequence[str]] = {
     "dice_mode": ("auto", "physical"),
+    "whose_dice": tuple(records.WHOSE_DICE),
     "pace": ("brief", "full", "shorter", "longer"),
     "own_name": ("name", "nickname"),
     "newest": corrections.NEWEST,

@@ -115,7 +115,7 @@ def _as_written(session: Session, old: str, new: str, written: str) -> tuple[str
     called=(
         "(rename|change the name of) {newest} (to|as) {name}",
         "{newest} is [actually|really] called {name}",
-        "change the name of ({player}|{person}) to {name}",
+        "change the name [of] ({player}|{person}) to {name}",
     ),
     takes="OLD to NEW",
     say="rename Bo to Beau",

@@ -8,7 +8,7 @@ from companion.replies import Unspoken
 from companion.session import other_reading, stories
 from companion.session.commands.family import Family
 from companion.session.session import Response, Session
-from companion.session.state import AT_A_STORY, IN_PLAY, LOBBY, PAUSED, WHILE_DICTATING
+from companion.session.state import AT_A_STORY, CONFERRING, IN_PLAY, LOBBY, PAUSED, WHILE_DICTATING
 from companion.understanding.stories import sentences_of
 
 family = Family("Dictation")
@@ -105,7 +105,7 @@ def end(session: Session, _: Command) -> Response:
 def scratch(session: Session, _: Command) -> Response:
     """Drop the last phrase. With no story open, it is `undo`."""
     campaign = session.campaign
-    if session.state.held:
+    if session.state.held and session.mode is CONFERRING:
         session.state.drop_held(-1)
     elif campaign.log.open_draft() == campaign.position.question and campaign.has_open_story():
         campaign.undo()

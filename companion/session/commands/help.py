@@ -13,6 +13,7 @@ _IN_FREE_PLAY = (
     "roll two d six",
     "ask the oracle",
     "draw a card",
+    "give me a prompt",
     "set health to five",
     "add rope to my pack",
 )

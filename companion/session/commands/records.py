@@ -20,6 +20,7 @@ from companion.session.step import CommandStep
 from companion.text import counted, excerpt, folded, listed
 
 family = Family("Play")
+WHOSE_DICE = {"your": "auto", "my own": "physical", "our own": "physical", "real": "physical"}
 _MATCHES_SAID, _MATCHES_SHOWN = 3, 20
 _COUNTERS_SAID = 12
 
@@ -145,11 +146,14 @@ def search(step: CommandStep, command: Command) -> None:
     typed=("dice {dice_mode}",),
     takes="auto|physical",
     say="use physical dice",
-    also=("(switch|change) to {dice_mode} dice",),
+    also=(
+        "(switch|change) to ({dice_mode}|{whose_dice}) dice",
+        "[i|we] (use|roll|have|brought|are using|am using) {whose_dice} dice",
+    ),
 )
 def choose_dice(step: CommandStep, command: Command) -> None:
     """Use the companion's dice, or your own."""
-    mode = folded(command.argument)
+    mode = WHOSE_DICE.get(folded(command.argument), folded(command.argument))
     if mode not in ("auto", "physical"):
         raise BadInput("The dice are auto, which I roll, or physical, which you roll.")
     step.update(physical_dice=mode == "physical")
