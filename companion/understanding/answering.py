@@ -148,6 +148,8 @@ def _is_distinctive(answer: str, line: Line, context: Context) -> bool:
     said, is_open = words(line.text), context.wants == "answer" and not context.follow_up
     ends_in_it = answer_in(" ".join(said[-2:]), context.answers) == Found(answer, strays=0)
     is_a_decision = is_open and ends_in_it and not _DECIDERS.isdisjoint(said[:2])
+    is_labelled = answer_in(" ".join(said[:2]), context.answers) == Found(answer, strays=0)
+    is_a_decision = is_a_decision or (is_open and is_labelled and said[0] in ("number", "sector"))
     return line.timely and (is_a_decision or len(answer.split()) == context.answers.count > 1)
 
 

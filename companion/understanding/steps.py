@@ -6,7 +6,6 @@ from companion.phrases import Answer, Command
 from companion.phrases.carriers import bare, is_hesitation, is_only_carriers
 from companion.phrases.spelling import spelt
 from companion.phrases.words import words
-from companion.text import nearest
 from companion.understanding.answering import (
     answered,
     answered_with,
@@ -41,6 +40,7 @@ from companion.understanding.table_talk import interjects
 from companion.understanding.unmeant import is_small_talk
 from companion.understanding.yes_no import is_yes_or_no
 
+_MISHEARD_VERB = 0.35  # the share of its sounds that may differ
 _MISSED_A_LETTER = 'I missed a letter. Spell it again; words such as "alpha, bravo" are surer.'
 
 
@@ -101,15 +101,20 @@ def _requested(line: Line, context: Context) -> Meaning | None:
 
 
 def _after_the_wake_word(line: Line, context: Context) -> Command | None:
-    """An engine may take the wake word for a subject: "Companion changed red to blue"."""
+    """The verb is what an engine most often mishears there: "Companion changed red to blue"."""
     if not line.called:
         return None
     phrases, lists = context.phrases(addressed=True), context.vocabulary.lists
     commands = commands_in(line.text, when_called(phrases), lists)
     verb, _, rest = bare(line.text).partition(" ")
-    if not line.typed and verb.endswith("ed"):
-        mended = f"{nearest(verb.lower(), first_words(phrases)) or verb} {rest}"
-        commands += commands_in(mended, (*phrases, *when_called(phrases)), lists)
+    if " " in rest and not line.typed and verb.lower() not in (verbs := first_words(phrases)):
+        from companion.phrases.phonetics import unlikeness  # slow to load
+
+        for apart, mended in sorted((unlikeness(verb, each), each) for each in verbs):
+            if apart <= _MISHEARD_VERB:
+                commands += commands_in(
+                    f"{mended} {rest}", (*phrases, *when_called(phrases)), lists
+                )
     return next(filter(context.applies, commands), None)
 
 

@@ -22,7 +22,7 @@ _OUT_OF_CHARACTER = 3.0
 _CALLS_A_PLAYER = 10.0
 _FOLLOWS_A_QUESTION = 7.0  # that may be talk, and was in another voice
 _FOR_A_VOICE = 3.5  # the most that another voice than the teller's adds, or the teller's takes off
-_SAME_VOICE, _OTHER_VOICE = 0.55, 0.85  # how far apart two timbres are
+_SAME_VOICE, _OTHER_VOICE = 0.65, 0.95  # how far apart two timbres are
 
 
 def odds_of_talk(phrases: Sequence[Dictated], players: Sequence[str]) -> list[float]:

@@ -38,6 +38,7 @@ def last_answer(sitting):
         ("sector", "Let's push right up the middle.", "centre"),
         ("sector", "We fall back in sector eight.", "8"),
         ("sector", "We fall back on the right,", "right"),
+        ("sector", "Number three next to hers.", "3"),
         ("sector", "The one in the middle.", "centre"),
         ("sector", "Straight up the middle,", "centre"),
         ("sector", "Let's take back number seven.", "7"),

@@ -54,6 +54,9 @@ def test_and_is_story_without_it(voyage, line):
         ("Companion, who have I met so far?", "Jonas and Gull Rock"),
         ("Companion, fill in two segments on the storm clock.", "Storm: 2 of 4."),
         ("Companion, make a new clock for the guards.", "How many segments"),
+        ("Companion changed flower to grain.", "flour is now grain"),
+        ("Is there anyone there? asked the oracle.", "The oracle says"),
+        ("Companion, rid that back to me,", "The boat drifts in."),
         ("A k, and done for the night.", "Did you mean"),
     ],
 )
@@ -180,3 +183,9 @@ def test_a_dealt_prompt_is_over_once_play_has_gone_on_from_its_answer(sit):
     last, first = playing.session.campaign.log.entries.last(["story"], None)
     assert (first.text, last.text) == ("I mend sails.", "Then it snows.")
     assert (prompt in repr(first), prompt in repr(last)) == (True, False)
+
+
+def test_who_is_starts_with_the_introduction(sit):
+    playing = sit("free", "Ana")
+    playing.type("Mara rows.", "/remember Mara, the keeper", *(f"Mara naps {n}." for n in range(5)))
+    assert "the keeper" in playing.type("/who is Mara").parts[0]

@@ -223,7 +223,12 @@ def tables(step: CommandStep, _: Command) -> None:
     takes="[ODDS] [QUESTION]",
     say="ask the oracle, likely",
     is_chance=True,
-    also=("ask the oracle (if|whether) {text}", "yes or no {text}", "oracle {question}"),
+    also=(
+        "ask the oracle (if|whether) {text}",
+        "yes or no {text}",
+        "oracle {question}",
+        "{question} (ask|asked) the oracle",
+    ),
     like="""Consult the oracle. What does the oracle say? I have a question for the oracle.""",
     keywords=("oracle",),
 )

@@ -56,7 +56,12 @@ def _is_there(session: Session, command: Command) -> bool:
     if len(command.arguments) != 2:
         return True
     old = _WHOSE_NAME.sub("", command.arguments[0])
-    return bool(whole_words(old).search(_last_written(session)))
+    written = _last_written(session)
+    if session.by_voice and not whole_words(old).search(written):
+        from companion.phrases.phonetics import homophones  # slow to load
+
+        return any(whole_words(each).search(written) for each in homophones(old.lower()))
+    return bool(whole_words(old).search(written))
 
 
 @family.control(
@@ -98,7 +103,7 @@ def _as_written(session: Session, old: str, new: str, written: str) -> tuple[str
     if not whole_words(old).search(written):
         from companion.phrases.phonetics import known_name  # slow to load
 
-        old = known_name(old, re.findall(r"\w+", written)) or old
+        old = known_name(old, re.findall(r"\w+(?:-\w+)*", written)) or old
     places = whole_words(old).findall(written)
     if not (places and all(each[0].isupper() for each in places)):
         return old, new

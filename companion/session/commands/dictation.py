@@ -163,7 +163,10 @@ def keep(session: Session, _: Command) -> Response:
 @family.control(
     "read that back",
     "read it back",
-    also=("read [me] [back] (what i have|what i've got|the story|my story) [so far]",),
+    also=(
+        "read [me] [back] (what i have|what i've got|the story|my story) [so far]",
+        "read (that|it) back to (me|us)",
+    ),
     like="""What have I said so far? Read me what you wrote down. Let me hear my story. Read my
         story back to me. Read my entry from the top. Let's hear that paragraph.""",
     unprompted_in=WHILE_DICTATING,

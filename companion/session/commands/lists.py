@@ -82,7 +82,7 @@ def put(step: CommandStep, command: Command) -> None:
     ),
     called=(
         "[i|we] (remove|lose|lost|drop|dropped|sell|sold|give away|gave away) [the|my] {item}",
-        "(i|we) (don't have|no longer have) [the|my] {item} [anymore|any more]",
+        "(i|we) (don't have|no longer have) [the|my|a|an] {item} [anymore|any more]",
     ),
     needs=(("item", "Which item?"),),
     like="""Get rid of the rope in my pack. Cross that item off the list. The rope is gone, so

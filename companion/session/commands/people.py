@@ -111,7 +111,9 @@ def who_is(step: CommandStep, command: Command) -> None:
     if not entries:
         step.say(f"Nobody has told of {name} yet.")
         return
-    # The first says who they were, and the latest say how things stand.
+    # Their introduction says who they were, and the latest passages say how things stand.
+    first = next((each for each in entries if folded(each.about or "") == folded(name)), entries[0])
+    entries = [first, *(each for each in entries if each is not first)]
     chosen = entries[:1] + entries[1:][1 - _MOST_PASSAGES :]
     step.say(*(step.quote(each, _passage(each, name)) for each in chosen))
     if more := len(entries) - len(chosen):
