@@ -79,7 +79,11 @@ def _with_held_words(session: Session, meaning: Meaning, line: Line) -> Response
     if isinstance(meaning, Told) and line.typed:
         stories.dictate(session, meaning.phrase)
         return replace(ask(session, state.offer_held_before(Command("skip"))), ok=True)
-    if isinstance(meaning, Told) and meaning.then == END_STORY and not meaning.opens:
+    if (
+        isinstance(meaning, Told)
+        and meaning.then == END_STORY
+        and not (meaning.opens or meaning.is_late)
+    ):
         state.hold(Held(meaning.phrase), state.held_for)
         meaning = END_STORY
     if isinstance(meaning, NotStory):
@@ -136,7 +140,7 @@ def _answer(session: Session, text: str, line: Line) -> Response:
     """A line may answer the next question too, as "start a new game of free play" does."""
     asked = session.underlying_prompt
     is_one_name = session.mode is LOBBY and text != ALONE and not names_in(text)[1:]
-    if is_one_name and title_in(line.text, answers_to(asked)) == ALONE:
+    if is_one_name and title_in(line.text.replace(text, ""), answers_to(asked)) == ALONE:
         session.answer(ALONE)  # The name comes last, so that the next line can put it right.
     response = answer(session, text)
     answers = answers_to(session.prompt)

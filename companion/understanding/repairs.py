@@ -1,6 +1,7 @@
 """A line that puts right the answer before it: "no, I said Sparrow"."""
 
 import re
+from dataclasses import replace
 
 from companion.phrases import Answer, Command
 from companion.phrases.spelling import spelt
@@ -53,14 +54,14 @@ def repair(line: Line, context: Context) -> Meaning | None:
         ):
             return Correction(answer.text)
     in_the_story = _in_the_story(found, line, context) if context.takes_story else None
+    if in_the_story:
+        return in_the_story
     # With no wake word, "I said nothing" and "No, Tony!" may be story.
     is_for_us = line.called or (context.is_lobby and not context.takes_name)
-    is_meant = (is_for_us and (objects or found["other"])) or (found["no"] and found["meant"])
+    if (is_for_us and (objects or found["other"])) or (found["no"] and found["meant"]):
+        return _by_sound(found["rest"], context)
     is_asked_about = found["no"] and any(name in context.wording for name in context.names)
-    by_sound = _by_sound(found["rest"], context) if is_meant or is_asked_about else None
-    return in_the_story or (
-        by_sound if is_meant or (by_sound and by_sound.name == "rename") else None
-    )
+    return _by_sound(found["rest"], replace(context, last_told="")) if is_asked_about else None
 
 
 def _by_sound(rest: str, context: Context) -> Command | None:

@@ -94,6 +94,7 @@ def test_talk_of_a_counter_does_not_raise_it(voyage, likeness, line):
         ("It's me, Ana, and my friend Bo.", "Ana and Bo"),
         ("There are three of us, Ana, Bo and Chris.", "Ana, Bo and Chris"),
         ("Were Mark, Sarah and Prayer,", "Mark, Sarah and Prayer"),
+        ("I'm Jo Solo.", "Jo Solo"),
         ("Martin and my wife Claire.", "Martin and Claire"),
     ],
 )
