@@ -17,13 +17,10 @@ from companion.understanding.names import (
     with_capitals,
     without_frame,
 )
-from companion.understanding.table_talk import starts_like_talk
 from companion.understanding.yes_no import starts_with_yes_or_no, yes_or_no
 
 _LONGEST_NAME, _LONGEST_IF_TALK = 8, 4  # words that are still checked as a name
 _MOST_STRAYS = 3  # other words beside a choice
-
-_PROPOSES = re.compile(r"(?i)\?|\b(?:about|maybe|perhaps)\b")
 
 
 def named(line: Line, context: Context) -> Meaning | None:
@@ -41,9 +38,7 @@ def named(line: Line, context: Context) -> Meaning | None:
         return _in_lower_case(line, context)
     if name.is_introduced or context.is_addressed(line) or _is_repeated(name.text, context):
         return Answer(name.text)
-    is_a_call = name.text in context.names or not name.text[0].isalpha()
-    may_be_talk = is_a_call or starts_like_talk(name.text) or _PROPOSES.search(line.text)
-    return Answer(name.text) if line.timely and not may_be_talk else _check(name.text)
+    return _check(name.text)
 
 
 def name_among_words(line: Line, context: Context) -> Meaning | None:

@@ -50,12 +50,6 @@ def is_out_of_character(text: str) -> bool:
     return _by_words(text) >= _OUT_OF_CHARACTER
 
 
-def starts_like_talk(text: str) -> bool:
-    """ "Brilliant" has a capital too, but is hardly meant as a name."""
-    start = "".join(words(text)[:1])
-    return _counts("talk")[start] > _counts("story")[start]
-
-
 def is_another_voice(first: Dictated, second: Dictated) -> float:
     """From -1 for surely not, or unknown, to 1 for surely."""
     if not (first.timbre and second.timbre):

@@ -183,7 +183,7 @@ def test_requests_as_an_engine_writes_them(sit, lines, said):
         ("serial", "Companion, change Ana's name to Anna.", "Ana is now Anna"),
         ("dice-count", "Companion, what are my odds with three dice?", "3 dice"),
         ("sector", "Fall back on the right,", "Right?"),
-        ("nickname", "Box-cars, for the double six,", "Box-cars it is."),
+        ("nickname", "Box-cars, for the double six,", "Box-cars?"),
         ("nickname", "Companion removed the player called Bo.", "Bo leaves"),
         ("nickname", "Companion, Bo has left the game.", "Bo"),
         ("nickname", "Companion, nobody here is called that at all.", "do not know how"),
@@ -285,7 +285,7 @@ def test_a_question_about_someone_is_for_the_oracle(sit, likeness):
 
 def test_a_misheard_no_to_a_check_is_no_name(table):
     war = table("nickname")
-    war.say("Boxgars.", **LATE)
+    war.say("Boxgars.")
     assert "Now" not in str(nearly(war, "Now,", "no", 4).speech)
     assert war.session.state.follow_up is None
 

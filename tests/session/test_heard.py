@@ -55,19 +55,10 @@ def test_a_table_cannot_speak_a_secret(war_at):
 
 
 @pytest.mark.parametrize(
-    ("line", "waited", "then"),
-    [
-        ("Sparrow.", 0, "true-name"),
-        ("Companion, Kettle.", 60, "true-name"),
-        *(
-            (line, 0, "nickname")
-            for line in ("Brilliant.", "Kettle.", "Bo.", "Maybe Kettle.", "12.")
-        ),
-        ("Sparrow.", 60, "nickname"),
-    ],
+    ("line", "then"), [("Kettle.", "nickname"), ("Companion, Kettle.", "true-name")]
 )
-def test_at_a_table_a_bare_name_that_may_be_talk_is_checked(war_at, line, waited, then):
-    assert war_at("nickname", "Ana,Bo").say(line, waited=waited).prompt.id == then
+def test_at_a_table_a_bare_name_is_checked(war_at, line, then):
+    assert war_at("nickname", "Ana,Bo").say(line).prompt.id == then
 
 
 def test_a_refusal_leaves_the_choice_between_two_meanings_open(war_at):
